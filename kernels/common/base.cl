@@ -1,0 +1,76 @@
+/* What every kernel file may use. The runtime puts these in front of it:
+ *
+ *   T, U, S                         the element type; the unsigned and signed integers of its size
+ *   T_BITS, T_FLOAT, T_SIGNED, NEEDS_FP64
+ *   OP_<NAME>, COMMUTES, HAS_IDENTITY, IDENTITY_BITS, EXCLUSIVE, HAS_FLAGS
+ *   DESCENDING, HAS_VALUES, VALUE   sort
+ *   ON_GPU, LOCAL_BYTES, BACKEND_<NAME>
+ *
+ * and the variant's parameters. Scalar kernel arguments are ulong, and a span is a pointer
+ * followed by an offset in elements. */
+
+/* A fused multiply-add would let one sum round differently in two places. */
+#pragma OPENCL FP_CONTRACT OFF
+#if NEEDS_FP64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#ifndef GROUP
+#define GROUP 1
+#endif
+
+#define PASTE(a, b) a##b
+#define CAT(a, b) PASTE(a, b)
+#define CEIL_DIV(a, b) (((a) + (b)-1) / (b))
+
+/* Unlike min and max, these take mixed types and can size an array. */
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) < (b) ? (b) : (a))
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#define INLINE static inline __attribute__((always_inline))
+
+/* An array stays in registers only if its loops are unrolled. A CPU compiler that runs a
+ * work-group as a loop is slow to build unrolled barriers, and gains nothing from them. */
+#if ON_GPU || GROUP == 1
+#define UNROLL _Pragma("unroll")
+#else
+#define UNROLL
+#endif
+
+#ifdef __has_builtin
+#define HAS_BUILTIN(name) __has_builtin(name)
+#else
+#define HAS_BUILTIN(name) 0
+#endif
+
+INLINE uint item_id(void)
+{
+    return GROUP == 1 ? 0 : (uint)get_local_id(0);
+}
+
+INLINE void group_barrier(void)
+{
+#if GROUP > 1
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+/* Also orders the group's accesses to global memory. */
+INLINE void global_barrier(void)
+{
+#if GROUP > 1
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+INLINE bool is_aligned(global const void *pointer, uint bytes)
+{
+    return (size_t)pointer % bytes == 0;
+}
+
+/* How many bits it takes to write `x`. */
+INLINE uint bit_width(ulong x)
+{
+    return 64 - (uint)clz(x);
+}

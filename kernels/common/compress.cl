@@ -1,0 +1,69 @@
+/* Moves the chosen lanes of a vector to its low end, in order. The other lanes are unspecified. */
+#include "common/vector.cl"
+
+#if defined(__AVX2__) && !defined(__AVX512F__) && HAS_BUILTIN(__builtin_ia32_permvarsi256)
+#define COMPRESS_BY_TABLE 1
+
+/* For each 8-bit choice, the chosen lanes' numbers, four bits each. */
+#define PUSH(m, i, rest) ((rest) << 4 * ((m) >> (i)&1) | (i) * ((m) >> (i)&1))
+#define ORDER(m)                                                                                   \
+    PUSH(m, 0, PUSH(m, 1, PUSH(m, 2, PUSH(m, 3, PUSH(m, 4, PUSH(m, 5, PUSH(m, 6, PUSH(m, 7, 0u))))))))
+#define ORDER4(m) ORDER(m), ORDER((m) + 1), ORDER((m) + 2), ORDER((m) + 3)
+#define ORDER16(m) ORDER4(m), ORDER4((m) + 4), ORDER4((m) + 8), ORDER4((m) + 12)
+#define ORDER64(m) ORDER16(m), ORDER16((m) + 16), ORDER16((m) + 32), ORDER16((m) + 48)
+constant uint chosen_lanes[256] = {ORDER64(0), ORDER64(64), ORDER64(128), ORDER64(192)};
+
+INLINE int8 permute_by_table(int8 v, uint bits)
+{
+    const uint8 order = (uint8)chosen_lanes[bits] >> (uint8)(0, 4, 8, 12, 16, 20, 24, 28);
+    return __builtin_ia32_permvarsi256(v, as_int8(order));
+}
+#else
+#define COMPRESS_BY_TABLE 0
+#endif
+
+#if defined(__AVX512VL__) && HAS_BUILTIN(__builtin_ia32_compresssi512_mask)
+#define COMPRESS_BY_MASK 1
+#else
+#define COMPRESS_BY_MASK 0
+#endif
+
+/* Branch-free: each lane is written, and the next one overwrites it unless it was chosen. */
+#define COMPRESS_BY_LANES(type, v, bits)                                                           \
+    type lanes[VECTOR];                                                                            \
+    STORE(lanes, v);                                                                               \
+    for (uint lane = 0, place = 0; lane < VECTOR; place += ((bits) >> lane++) & 1)                 \
+        lanes[place] = lanes[lane];                                                                \
+    v = LOAD(lanes)
+
+INLINE VEC(uint) compress_32(VEC(uint) v, uint bits)
+{
+#if COMPRESS_BY_MASK && VECTOR == 16
+    v = as_uint16(__builtin_ia32_compresssi512_mask(as_int16(v), as_int16(v), (ushort)bits));
+#elif COMPRESS_BY_MASK && VECTOR == 8
+    v = as_uint8(__builtin_ia32_compresssi256_mask(as_int8(v), as_int8(v), (uchar)bits));
+#elif COMPRESS_BY_TABLE && VECTOR == 8
+    v = as_uint8(permute_by_table(as_int8(v), bits));
+#else
+    COMPRESS_BY_LANES(uint, v, bits);
+#endif
+    return v;
+}
+
+INLINE VEC(ulong) compress_64(VEC(ulong) v, uint bits)
+{
+#if COMPRESS_BY_MASK && VECTOR == 8
+    v = as_ulong8(__builtin_ia32_compressdi512_mask(as_long8(v), as_long8(v), (uchar)bits));
+#elif COMPRESS_BY_TABLE && VECTOR == 4
+    const uint halves = 3 * ((bits & 1) | (bits & 2) << 1 | (bits & 4) << 2 | (bits & 8) << 3);
+    v = as_ulong4(permute_by_table(as_int8(v), halves));
+#else
+    COMPRESS_BY_LANES(ulong, v, bits);
+#endif
+    return v;
+}
+
+/* For a vector of any unsigned `type`. Narrow lanes are widened for the trip. */
+#define COMPRESS(type, v, bits)                                                                    \
+    (sizeof(type) == 8 ? CONVERT(type, compress_64(CONVERT(ulong, v), bits))                       \
+                       : CONVERT(type, compress_32(CONVERT(uint, v), bits)))

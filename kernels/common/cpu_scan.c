@@ -1,0 +1,85 @@
+#include "common/cpu_scan.h"
+
+enum { TILE, VECTOR, BLOCK, STREAM, PATIENCE };
+
+/* Outside this range of tiles, a long float sum drifts by more than the stated bound. */
+enum { LEAST_TILE = 1024, MOST_TILE = 131072 };
+
+/* Waking another core costs more than one core takes for this much input. */
+enum { BYTES_WORTH_A_CORE = 256 << 10 };
+
+// clang-format off
+#define CPU_SCAN_PARAMS \
+    {"tile", "elements that a core takes at a time", NULL, \
+     {LEAST_TILE, 2048, 4096, 8192, 16384, 32768, 65536, MOST_TILE}, PT_SPANS_TILE}, \
+    PT_VECTOR_PARAM, \
+    {"block", "elements between turns at reading and writing", "BLOCK", \
+     {64, 128, 256, 512, 1024}, 0}, \
+    {"stream", "MiB of input from which stores bypass the caches", NULL, \
+     {0, 2, 4, 8, 16, 32, 64, 128, 1048576}, PT_ANY_BETWEEN}
+// clang-format on
+
+const pt_param pt_chained_params[] = {CPU_SCAN_PARAMS, PT_PATIENCE_PARAM, {0}};
+const pt_param pt_blocked_params[] = {CPU_SCAN_PARAMS, {0}};
+
+void pt_cpu_scan_suggest(const pt_limits *limits, const pt_problem *problem, unsigned *value)
+{
+    const size_t size = pt_element_size(problem);
+    /* Two tiles are in a core's cache at once, beside the output. */
+    value[TILE] = pt_power_within(pt_core_cache_bytes(limits) / 8 / size, LEAST_TILE, MOST_TILE);
+    value[VECTOR] = pt_suggest_vector(limits, problem->primitive == PT_PACK ? pt_max(size, 4) : size);
+    value[BLOCK] = 256;
+    /* Input and output share the last cache. In place, the line to be written was just read. */
+    value[STREAM] = problem->in_place ? 1048576 : (unsigned)(limits->last_cache_bytes >> 21);
+    value[PATIENCE] = 1024;
+}
+
+const char *pt_chained_refuse(const pt_limits *limits, const pt_problem *problem,
+                              const unsigned *value)
+{
+    if (value[TILE] * pt_element_size(problem) < (size_t)200 * PT_SUM_BYTES)
+        return "the tiles' states would take more than 1% of the input";
+    return pt_refuse_look_back(limits, problem);
+}
+
+const char *pt_blocked_refuse(const pt_limits *limits, const pt_problem *problem,
+                              const unsigned *value)
+{
+    if (value[TILE] * pt_element_size(problem) < (size_t)100 * PT_SUM_BYTES)
+        return "the tiles' sums would take more than 1% of the input";
+    return pt_refuse_long_loops(limits);
+}
+
+typedef struct division {
+    size_t tiles, cores;
+    bool stream;
+} division;
+
+static division divide(const pt_job *job, const unsigned *value)
+{
+    const size_t bytes = job->count * pt_element_size(job->problem);
+    const size_t tiles = pt_max(pt_ceil_div(job->count, value[TILE]), 1);
+    const size_t useful = pt_min(tiles, pt_max(bytes / BYTES_WORTH_A_CORE, 1));
+    return (division){tiles, pt_min(job->limits->cores, useful), bytes >> 20 >= value[STREAM]};
+}
+
+void pt_chained_run(pt_launcher *l, const pt_job *job, const unsigned *value)
+{
+    const division work = divide(job, value);
+    cl_mem states = pt_tile_states(l, work.tiles);
+    if (work.cores > 1)
+        pt_launch(l, "clear_states", 1, 1, PT_ARGS(states, work.tiles));
+    pt_launch(l, "scan_tiles", work.cores, 1,
+              PT_ARGS(PT_JOB_ARGS(job), states, value[TILE], value[PATIENCE], work.stream));
+}
+
+void pt_blocked_run(pt_launcher *l, const pt_job *job, const unsigned *value)
+{
+    const division work = divide(job, value);
+    cl_mem sums = pt_scratch(l, work.tiles, PT_SUM_BYTES).buffer;
+    if (work.tiles > 1)
+        pt_launch(l, "sum_tiles", work.cores, 1,
+                  PT_ARGS(PT_JOB_ARGS(job), sums, value[TILE], work.tiles));
+    pt_launch(l, "scan_tiles", work.cores, 1,
+              PT_ARGS(PT_JOB_ARGS(job), sums, value[TILE], work.tiles, work.stream));
+}

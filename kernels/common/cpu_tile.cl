@@ -1,0 +1,50 @@
+/* A CPU core's tile of a scan: `tile` elements, taken BLOCK at a time.
+ * The including file defines the block steps: see scan/cpu_steps.cl. */
+
+/* A range that is being summed or stored. */
+typedef struct {
+    ulong next, end;
+} walk_t;
+
+INLINE walk_t walk_tile(const job_t *job, ulong number, ulong tile)
+{
+    const ulong begin = LESSER(number * tile, job->count);
+    const walk_t walk = {begin, LESSER(begin + tile, job->count)};
+    return walk;
+}
+
+INLINE walk_t walk_to_sum(const job_t *job, ulong number, ulong tile)
+{
+    walk_t walk = walk_tile(job, number, tile);
+    walk.next = sum_begin(job, walk.next, walk.end);
+    return walk;
+}
+
+/* These two take the walk's next block, if it has one. A full block has a constant length, which
+ * spares its loops their remainders. */
+
+INLINE void sum_step(const job_t *job, walk_t *walk, sum_t *sum)
+{
+    if (walk->next + BLOCK <= walk->end)
+        *sum = sum_join(*sum, sum_block(job, walk->next, BLOCK));
+    else if (walk->next < walk->end)
+        *sum = sum_join(*sum, sum_block(job, walk->next, (uint)(walk->end - walk->next)));
+    walk->next += BLOCK;
+}
+
+INLINE void store_step(const job_t *job, walk_t *walk, cursor_t *cursor)
+{
+    if (walk->next + BLOCK <= walk->end)
+        store_block(cursor, job, walk->next, BLOCK);
+    else if (walk->next < walk->end)
+        store_block(cursor, job, walk->next, (uint)(walk->end - walk->next));
+    walk->next += BLOCK;
+}
+
+INLINE sum_t sum_tile(const job_t *job, ulong number, ulong tile)
+{
+    sum_t sum = sum_empty();
+    for (walk_t walk = walk_to_sum(job, number, tile); walk.next < walk.end;)
+        sum_step(job, &walk, &sum);
+    return sum;
+}

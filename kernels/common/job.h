@@ -1,0 +1,28 @@
+/* What the skeletons of scan, segscan and pack share on the host. */
+#ifndef PT_JOB_H
+#define PT_JOB_H
+
+#include "common/shape.h"
+
+/* JOB_PARAMS in common/job.cl. */
+#define PT_JOB_ARGS(job)                                                                           \
+    (job)->in, (job)->flags, (job)->out, (job)->kept, (job)->count, (job)->initial, (job)->seeded
+
+// clang-format off
+#define PT_PATIENCE_PARAM {"patience", "polls of a silent tile before it is summed again", NULL, \
+                           {0, 64, 256, 1024, 4096}, PT_ANY_BETWEEN | PT_NOT_TUNED}
+// clang-format on
+
+/* Scratch for the states of common/lookback.cl. */
+static inline cl_mem pt_tile_states(pt_launcher *l, size_t tiles)
+{
+    return pt_scratch(l, 64 + tiles * 2 * PT_SUM_BYTES, 1).buffer;
+}
+
+/* The fallback reads another work-group's input, which in place may be output by then. */
+static inline const char *pt_refuse_look_back(const pt_limits *limits, const pt_problem *problem)
+{
+    return problem->in_place ? "cannot work in place" : pt_refuse_long_loops(limits);
+}
+
+#endif

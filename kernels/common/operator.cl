@@ -1,0 +1,125 @@
+/* The operator, and the fold of a range of elements that may be empty. */
+#include "common/base.cl"
+
+/* COMBINE(t, u, a, b) is `a op b` on scalars or vectors of type `t`, whose bits have type `u`. */
+#if OP_ADD
+#define COMBINE(t, u, a, b) ((a) + (b))
+#elif OP_MUL
+#define COMBINE(t, u, a, b) ((a) * (b))
+#elif OP_MIN && T_FLOAT /* NaN wins; or-ing two zeros keeps the negative one */
+#define COMBINE(t, u, a, b)                                                                        \
+    ((a) == (b) ? CAT(as_, t)(CAT(as_, u)(a) | CAT(as_, u)(b)) : (a) < (b) || (a) != (a) ? (a) : (b))
+#elif OP_MAX && T_FLOAT
+#define COMBINE(t, u, a, b)                                                                        \
+    ((a) == (b) ? CAT(as_, t)(CAT(as_, u)(a) & CAT(as_, u)(b)) : (a) > (b) || (a) != (a) ? (a) : (b))
+#elif OP_MIN
+#define COMBINE(t, u, a, b) LESSER(a, b)
+#elif OP_MAX
+#define COMBINE(t, u, a, b) GREATER(a, b)
+#elif OP_AND
+#define COMBINE(t, u, a, b) ((a) & (b))
+#elif OP_OR
+#define COMBINE(t, u, a, b) ((a) | (b))
+#elif OP_XOR
+#define COMBINE(t, u, a, b) ((a) ^ (b))
+#elif OP_FIRST
+#define COMBINE(t, u, a, b) (a)
+#elif OP_LAST
+#define COMBINE(t, u, a, b) (b)
+#endif
+
+INLINE T combine(T a, T b)
+{
+#if OP_MUL && T_BITS == 16
+    return (T)((uint)a * b); /* promoted to int, the product could overflow */
+#else
+    return (T)COMBINE(T, U, a, b);
+#endif
+}
+
+INLINE T from_bits(ulong bits)
+{
+    return CAT(as_, T)((U)bits);
+}
+
+/* Changes nothing, where the operator has such a value. Adding +0 would turn -0 into +0. */
+#if OP_ADD && T_FLOAT
+#define NEUTRAL (-(T)0)
+#else
+#define NEUTRAL from_bits(IDENTITY_BITS)
+#endif
+
+#if HAS_IDENTITY
+
+typedef T fold_t;
+
+INLINE fold_t fold_of(T x)
+{
+    return x;
+}
+
+INLINE fold_t fold_empty(void)
+{
+    return NEUTRAL;
+}
+
+INLINE fold_t fold_join(fold_t a, fold_t b)
+{
+    return combine(a, b);
+}
+
+INLINE T fold_value(fold_t fold)
+{
+    return fold;
+}
+
+INLINE bool fold_has_value(fold_t fold)
+{
+    return true;
+}
+
+#else /* give the operator an identity by adding "nothing" to the type */
+
+typedef struct {
+    T value;
+    U present;
+} fold_t;
+
+INLINE fold_t fold_of(T x)
+{
+    const fold_t fold = {x, 1};
+    return fold;
+}
+
+INLINE fold_t fold_empty(void)
+{
+    const fold_t fold = {0, 0};
+    return fold;
+}
+
+INLINE fold_t fold_join(fold_t a, fold_t b)
+{
+    const T value = !a.present ? b.value : !b.present ? a.value : combine(a.value, b.value);
+    const fold_t fold = {value, a.present | b.present};
+    return fold;
+}
+
+INLINE T fold_value(fold_t fold)
+{
+    return fold.value;
+}
+
+INLINE bool fold_has_value(fold_t fold)
+{
+    return fold.present;
+}
+
+#endif
+
+/* What stands in front of the input. */
+INLINE fold_t fold_seed(ulong initial, ulong seeded)
+{
+    if (seeded)
+        return fold_of(from_bits(initial));
+    return fold_empty();
+}

@@ -1,0 +1,92 @@
+/* Explicit vectors of VECTOR lanes, for CPU variants, whose work-groups are one work-item.
+ * Compiler builtins appear only here and in compress.cl, each with a portable fallback. */
+#include "common/base.cl"
+
+#define VEC(type) CAT(type, VECTOR)
+#if HAS_BUILTIN(__builtin_convertvector)
+#define CONVERT(type, v) __builtin_convertvector(v, VEC(type))
+#else
+#define CONVERT(type, v) CAT(convert_, VEC(type))(v)
+#endif
+
+typedef VEC(T) vec;
+
+/* EACH_LANE(f, k) is f(0, k), f(1, k), ... */
+#define FOUR_LANES(f, k, i) f((i), k), f((i) + 1, k), f((i) + 2, k), f((i) + 3, k)
+#if VECTOR == 4
+#define EACH_LANE(f, k) FOUR_LANES(f, k, 0)
+#elif VECTOR == 8
+#define EACH_LANE(f, k) FOUR_LANES(f, k, 0), FOUR_LANES(f, k, 4)
+#else
+#define EACH_LANE(f, k)                                                                            \
+    FOUR_LANES(f, k, 0), FOUR_LANES(f, k, 4), FOUR_LANES(f, k, 8), FOUR_LANES(f, k, 12)
+#endif
+#define LANE_PLUS(i, k) ((i) + (k))
+#define LANE_FIXED(i, k) (k)
+#define LANE_NUMBERS(type) ((VEC(type))(EACH_LANE(LANE_PLUS, 0)))
+
+/* Lane i of the result is lane f(i, k) of `a` followed by `b`. Lanes are as wide as `unsigned_type`. */
+#if HAS_BUILTIN(__builtin_shufflevector)
+#define SHUFFLE(unsigned_type, a, b, f, k) __builtin_shufflevector(a, b, EACH_LANE(f, k))
+#else
+#define SHUFFLE(unsigned_type, a, b, f, k) shuffle2(a, b, (VEC(unsigned_type))(EACH_LANE(f, k)))
+#endif
+
+/* At any alignment, in any address space. */
+#define LOAD(from) CAT(vload, VECTOR)(0, from)
+#define STORE(to, v) CAT(vstore, VECTOR)(v, 0, to)
+
+/* Simulators and SPIR have no cache to steer, and some abort on these builtins. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define STEERS_CACHE HAS_BUILTIN(__builtin_nontemporal_store)
+#else
+#define STEERS_CACHE 0
+#endif
+
+/* STREAM stores an aligned vector past the caches, which saves reading the line first. */
+#if STEERS_CACHE
+#define STREAM(to, v) __builtin_nontemporal_store(v, to)
+#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address), 0, 2)
+#else
+#define STREAM(to, v) (*(to) = (v))
+#define PREFETCH(address) ((void)0)
+#endif
+
+/* Streamed stores are weakly ordered: a kernel that made any ends with this. */
+INLINE void finish_streaming(void)
+{
+#if defined(__x86_64__) && HAS_BUILTIN(__builtin_ia32_sfence)
+    __builtin_ia32_sfence();
+#endif
+}
+
+/* Bit i says whether lane i of a comparison's result is true. */
+INLINE uint lane_bits(VEC(S) mask)
+{
+#if defined(__SSE2__) && HAS_BUILTIN(__builtin_ia32_pmovmskb128)
+    const VEC(char) bytes = CONVERT(char, mask);
+#if VECTOR == 16
+    return __builtin_ia32_pmovmskb128(bytes);
+#elif VECTOR == 8
+    return __builtin_ia32_pmovmskb128((char16)(bytes, (char8)0));
+#else
+    return __builtin_ia32_pmovmskb128((char16)(bytes, (char4)0, (char8)0));
+#endif
+#else
+    const VEC(ushort) bits = CONVERT(ushort, mask) & ((VEC(ushort))1 << LANE_NUMBERS(ushort));
+#if VECTOR == 16
+    const ushort4 four = bits.s0123 | bits.s4567 | bits.s89ab | bits.scdef;
+#elif VECTOR == 8
+    const ushort4 four = bits.lo | bits.hi;
+#else
+    const ushort4 four = bits;
+#endif
+    return four.x | four.y | four.z | four.w;
+#endif
+}
+
+/* One bit for each of VECTOR flags. */
+INLINE uint load_flag_bits(global const uchar *flags)
+{
+    return lane_bits(CONVERT(S, LOAD(flags) != (uchar)0));
+}

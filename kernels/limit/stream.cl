@@ -1,0 +1,57 @@
+/* The limit: copies and reads as many bytes as a problem must, and does nothing else.
+ * Each work-group takes one share of each stream, as ROWS stretches that it walks together. */
+#include "common/vector.cl"
+
+INLINE void move_share(global const vec *in, global vec *out, ulong count, bool copies, bool stream,
+                       vec *seen)
+{
+    const ulong share = CEIL_DIV(count, get_num_groups(0) * GROUP * ROWS) * GROUP * ROWS;
+    const ulong begin = LESSER(get_group_id(0) * share, count);
+    const ulong end = LESSER(begin + share, count);
+    const ulong stretch = (end - begin) / ROWS;
+    for (ulong i = begin + item_id(); i < begin + stretch; i += GROUP) {
+        vec v[ROWS];
+        UNROLL
+        for (uint row = 0; row < ROWS; row++)
+            v[row] = in[i + row * stretch];
+        UNROLL
+        for (uint row = 0; row < ROWS; row++) {
+            if (!copies)
+                *seen ^= v[row];
+            else if (stream)
+                STREAM(out + i + row * stretch, v[row]);
+            else
+                out[i + row * stretch] = v[row];
+        }
+    }
+    for (ulong i = begin + ROWS * stretch + item_id(); i < end; i += GROUP) {
+        if (copies)
+            out[i] = in[i];
+        else
+            *seen ^= in[i];
+    }
+}
+
+/* Counts are in vectors. With `audit`, all words that were only read are xor-ed into `sum`. */
+KERNEL void move(global const T *in, ulong in_at, global T *out, ulong out_at, global const T *flags,
+                 ulong flags_at, ulong copied, ulong read, ulong flags_read, ulong stream,
+                 global uint *sum, ulong audit)
+{
+    global const vec *from = (global const vec *)(in + in_at);
+    vec seen = 0;
+    if (stream)
+        move_share(from, (global vec *)(out + out_at), copied, true, true, &seen);
+    else
+        move_share(from, (global vec *)(out + out_at), copied, true, false, &seen);
+    move_share(from + copied, 0, read, false, false, &seen);
+    move_share((global const vec *)(flags + flags_at), 0, flags_read, false, false, &seen);
+    finish_streaming();
+
+    T lanes[VECTOR];
+    STORE(lanes, seen);
+    T word = 0;
+    for (uint i = 0; i < VECTOR; i++)
+        word ^= lanes[i];
+    if (audit || word == 0x9e3779b9u) /* the second test keeps the loads when there is no audit */
+        atomic_xor(sum, word);
+}

@@ -1,0 +1,45 @@
+/* Scan, a block at a time: what the CPU skeletons need to know of the primitive. */
+#include "common/vector_fold.cl"
+#include "scan/sum.cl"
+
+/* Where the sum of [begin, end) must start from. */
+INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
+{
+    return begin;
+}
+
+INLINE sum_t sum_block(const job_t *job, ulong first, uint count)
+{
+    return fold_block(job->in + first, count);
+}
+
+INLINE fold_t *carry_fold(sum_t *carry)
+{
+    return carry;
+}
+
+/* Each lane takes in the lane `k` below it, if there is one. */
+#if HAS_IDENTITY
+#define SCAN_STEP(v, k) combine_vectors(SHIFT_UP((vec)NEUTRAL, v, k), v)
+#else
+#define SCAN_STEP(v, k) (LANE_NUMBERS(S) < (S)(k) ? v : combine_vectors(SHIFT_UP(v, v, k), v))
+#endif
+
+/* Moves `carry`, which is the same in every lane, past `v`, and returns the outputs. */
+INLINE vec scan_vector(const job_t *job, vec *carry, vec v, global const uchar *flags)
+{
+    v = SCAN_STEP(v, 1);
+    v = SCAN_STEP(v, 2);
+#if VECTOR > 4
+    v = SCAN_STEP(v, 4);
+#endif
+#if VECTOR > 8
+    v = SCAN_STEP(v, 8);
+#endif
+    const vec before = *carry;
+    const vec inclusive = combine_vectors(before, v);
+    *carry = combine_vectors(before, LAST_LANE(v)); /* keeps the shuffle off the carry's chain */
+    return EXCLUSIVE ? SHIFT_UP(before, inclusive, 1) : inclusive;
+}
+
+#include "common/block_scan.cl"

@@ -1,0 +1,67 @@
+/* Segmented scan, a block at a time: what the CPU skeletons need to know of the primitive. */
+#include "common/vector_fold.cl"
+#include "segscan/sum.cl"
+
+/* Only what follows the last head counts, so short segments make the sum nearly free. */
+INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
+{
+    while (end - begin >= 64) {
+        global const uchar *flags = job->flags + end - 64;
+        const ulong2 heads =
+            as_ulong2(vload16(0, flags) | vload16(1, flags) | vload16(2, flags) | vload16(3, flags));
+        if (heads.x | heads.y)
+            break;
+        end -= 64;
+    }
+    while (end > begin)
+        if (job->flags[--end])
+            break;
+    return end;
+}
+
+/* Thanks to sum_begin, only the first element can be a head. */
+INLINE sum_t sum_block(const job_t *job, ulong first, uint count)
+{
+    sum_t sum = {fold_block(job->in + first, count), job->flags[first] != 0};
+    if (sum.has_head)
+        sum.fold = fold_join(job->seed, sum.fold);
+    return sum;
+}
+
+INLINE fold_t *carry_fold(sum_t *carry)
+{
+    return &carry->fold;
+}
+
+/* `heads` holds the vector's flags as bits, in every lane. These masks pick, for lane i, the bits
+ * of the `k` lanes that end at i. Bit 16 is a wall for a lane that has no lane `k` below it. */
+#define WALL (1 << 16)
+#define LANES_UP_TO(i, k) ((2 << (i)) - 1)
+#define LAST_LANES(i, k) ((i) < (k) ? WALL : LANES_UP_TO(i, k) & ~LANES_UP_TO((i) - (i >= k) * k, k))
+#define NO_HEAD(heads, mask, k) CONVERT(S, ((heads) & (VEC(int))(EACH_LANE(mask, k))) == 0)
+
+#define SEGSCAN_STEP(v, heads, k)                                                                  \
+    (NO_HEAD(heads, LAST_LANES, k) ? combine_vectors(SHIFT_UP(v, v, k), v) : v)
+
+INLINE vec scan_vector(const job_t *job, vec *carry, vec v, global const uchar *flags)
+{
+    const VEC(int) heads = (int)load_flag_bits(flags) | WALL;
+    const VEC(S) is_head = CONVERT(S, LOAD(flags) != (uchar)0);
+    const vec seed = fold_value(job->seed);
+    if (fold_has_value(job->seed))
+        v = is_head ? combine_vectors(seed, v) : v;
+    v = SEGSCAN_STEP(v, heads, 1);
+    v = SEGSCAN_STEP(v, heads, 2);
+#if VECTOR > 4
+    v = SEGSCAN_STEP(v, heads, 4);
+#endif
+#if VECTOR > 8
+    v = SEGSCAN_STEP(v, heads, 8);
+#endif
+    const vec before = *carry;
+    v = NO_HEAD(heads, LANES_UP_TO, 0) ? combine_vectors(before, v) : v;
+    *carry = LAST_LANE(v);
+    return !EXCLUSIVE ? v : is_head ? seed : SHIFT_UP(before, v, 1);
+}
+
+#include "common/block_scan.cl"

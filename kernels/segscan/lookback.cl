@@ -1,0 +1,6 @@
+/* Segmented scan in one pass on work-groups, by decoupled look-back. */
+#include "segscan/sum.cl"
+
+#include "common/tile_scan.cl"
+
+#include "common/single_pass.cl"

@@ -1,0 +1,20 @@
+#include "common/group_scan.h"
+
+const pt_variant pt_segscan_two_pass = {
+    .primitive = PT_SEGSCAN,
+    .name = "two-pass",
+    .class = PT_CLASS_GPU,
+    .summary = "reduce, then scan, on sub-groups; works in place",
+    .source = "segscan/two_pass.cl",
+    .rank = 1,
+    PT_TWO_PASS_SKELETON,
+};
+
+const pt_variant pt_segscan_portable = {
+    .primitive = PT_SEGSCAN,
+    .name = "portable",
+    .class = PT_CLASS_PORTABLE,
+    .summary = "reduce, then scan, in plain OpenCL C 1.2",
+    .source = "segscan/two_pass.cl",
+    PT_TWO_PASS_SKELETON,
+};

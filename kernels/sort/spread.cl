@@ -1,0 +1,107 @@
+/* One most-significant-digit pass over records that do not fit a core's cache.
+ *
+ * Records gather in a small buffer for each digit and leave BURST at a time, as streamed vectors.
+ * Writing them one by one to thousands of places would read every line first and miss the TLB. */
+#include "sort/network.cl"
+
+#define MOST_DIGITS 4096
+#define BATCH 256 /* keys whose digits are worked out together */
+
+/* Digits cut the keys from `low` up into equal stretches. Keys outside go to the end digits. */
+typedef struct {
+    U low;
+    uint shift;
+    uint digits;
+} split_t;
+
+INLINE split_t split_between(U low, U high, uint bits)
+{
+    const uint width = bit_width((U)(high - low));
+    const uint shift = width > bits ? width - bits : 0;
+    const split_t split = {low, shift, (uint)((U)(high - low) >> shift) + 1};
+    return split;
+}
+
+/* A loop that compilers vectorise. */
+INLINE void find_digits(global const U *from, uint count, split_t split, bool raw, U *key,
+                        uint *digit)
+{
+    for (uint i = 0; i < count; i++) {
+        key[i] = raw ? encode(from[i]) : from[i];
+        const WORD stretch = (WORD)(GREATER(key[i], split.low) - split.low) >> split.shift;
+        digit[i] = (uint)LESSER(stretch, split.digits - 1);
+    }
+}
+
+static void count_digits(global const U *from, ulong count, split_t split, bool raw, ulong *counts)
+{
+    for (uint d = 0; d < split.digits; d++)
+        counts[d] = 0;
+    for (ulong first = 0; first < count; first += BATCH) {
+        const uint batch = (uint)LESSER(count - first, BATCH);
+        U key[BATCH];
+        uint digit[BATCH];
+        find_digits(from + first, batch, split, raw, key, digit);
+#pragma unroll 4
+        for (uint i = 0; i < batch; i++)
+            counts[digit[i]]++;
+    }
+}
+
+#define SEND(type, to, from)                                                                       \
+    if (is_aligned(to, sizeof(VEC(type))))                                                         \
+        STREAM((global VEC(type) *)(to), LOAD(from));                                              \
+    else                                                                                           \
+        STORE(to, LOAD(from))
+
+/* Writes a digit's buffer up to slot `end`. Slot s holds the record for a place that is s modulo
+ * BURST, so only a digit's first and last bursts are partial. */
+INLINE void send_burst(records_t to, records_t buffer, ulong *place, uint end)
+{
+    const uint begin = *place % BURST;
+    to = skip(to, *place);
+    *place += end - begin;
+    if (end - begin < BURST) {
+        copy_records(to, skip(buffer, begin), end - begin);
+        return;
+    }
+    UNROLL
+    for (uint i = 0; i < BURST; i += VECTOR) {
+        SEND(U, to.key + i, buffer.key + i);
+        if (HAS_VALUES) {
+            SEND(VALUE, to.value + i, buffer.value + i);
+        }
+    }
+}
+
+/* Stable. Each digit's records go to `to` from place[digit] on, which ends up past them. `to` gets
+ * encoded keys. `buffers` holds BURST records for each digit. */
+static void spread(records_t to, records_t from, ulong count, split_t split, bool raw, ulong *place,
+                   records_t buffers)
+{
+    uint slots[MOST_DIGITS];
+    for (uint d = 0; d < split.digits; d++)
+        slots[d] = d * BURST + place[d] % BURST;
+    for (ulong first = 0; first < count; first += BATCH) {
+        const uint batch = (uint)LESSER(count - first, BATCH);
+        U key[BATCH];
+        uint digit[BATCH];
+        find_digits(from.key + first, batch, split, raw, key, digit);
+#pragma unroll 4
+        for (uint i = 0; i < batch; i++) {
+            const uint d = digit[i];
+            const uint slot = slots[d];
+            buffers.key[slot] = key[i];
+            if (HAS_VALUES)
+                buffers.value[slot] = from.value[first + i];
+            slots[d] = slot + 1;
+            if (__builtin_expect((slot + 1) % BURST == 0, 0)) {
+                slots[d] = d * BURST;
+                send_burst(to, skip(buffers, d * BURST), &place[d], BURST);
+            }
+        }
+    }
+    for (uint d = 0; d < split.digits; d++)
+        send_burst(to, skip(buffers, d * BURST), &place[d], slots[d] % BURST);
+    finish_streaming();
+}
