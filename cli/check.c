@@ -1,0 +1,159 @@
+#include "cli.h"
+
+#include "check.h"
+#include "machine.h"
+#include "random.h"
+#include "results.h"
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct checking {
+    cli_state *cli;
+    pt_suite suite;
+    size_t max_size, random_count;
+    json_t *profile, *document;
+    pt_worker *worker;
+    json_int_t device;
+    size_t tally[PT_CRASHED + 1];
+} checking;
+
+static void report(checking *k, const pt_case *c, const char *config, json_t *outcome)
+{
+    const pt_verdict verdict = pt_verdict_of(outcome);
+    printf("%-12s %-42s %s\n", pt_verdict_names[verdict], pt_problem_describe(&c->problem).text, config);
+    if (verdict != PT_PASSED)
+        printf("%13s%s\n", "", pt_reason_of(outcome));
+    if (verdict > PT_WAS_REFUSED) {
+        char *command = pt_check_command(k->worker->device_number, outcome);
+        printf("%13sto repeat: %s\n", "", command);
+        free(command);
+    }
+    fflush(stdout);
+    k->tally[verdict]++;
+    json_object_set_new(outcome, "device", json_integer(k->device));
+    json_array_append_new(json_object_get(k->document, "results"), outcome);
+}
+
+static bool check_config(checking *k, const pt_case *c, const pt_config *config)
+{
+    const pt_device *device = &k->worker->device;
+    const pt_config_text text = pt_config_format(config);
+    size_t sizes[PT_MOST_CHECK_SIZES] = {c->size};
+    const size_t count = c->size == PT_ANY_SIZE ? pt_check_sizes(config, 0, k->max_size, sizes) : 1;
+    pt_case largest = *c;
+    largest.size = sizes[count - 1];
+    pt_error refusal = {0};
+    json_t *outcome = NULL;
+    if (pt_config_accepts(config, &device->limits, &refusal) &&
+        pt_case_fits(&largest, PT_WORKLOAD_COPIES, device, &k->cli->topology, &refusal)) {
+        outcome = pt_check_config(k->worker, c, text.text, sizes, count, &k->cli->error);
+    } else {
+        outcome = pt_case_to_json(&largest);
+        json_object_set_new(outcome, "config", json_string(text.text));
+        json_object_update_new(outcome, pt_failed_outcome(PT_WAS_REFUSED, pt_error_text(&refusal)));
+    }
+    pt_error_clear(&refusal);
+    if (outcome)
+        report(k, c, text.text, outcome);
+    return outcome;
+}
+
+static bool check_at_random(checking *k, const pt_case *base, const pt_variant *variant)
+{
+    pt_random random = {pt_hash(base->seed, variant->name, strlen(variant->name)) + variant->primitive, 0};
+    bool going = true;
+    for (size_t i = 0; going && i < k->random_count; i++) {
+        pt_case c = *base;
+        pt_config config;
+        pt_draw_config(&random, variant, &k->worker->device.limits, &c, &config);
+        going = check_config(k, &c, &config);
+    }
+    return going;
+}
+
+static bool check_item(checking *k, const pt_item *item)
+{
+    const pt_device *device = &k->worker->device;
+    const pt_case *c = &item->c;
+    const char *named = k->cli->option[OPT_CONFIG];
+    pt_config config;
+    if (named)
+        return pt_config_parse(&config, named, &device->limits, &c->problem, &k->cli->error) &&
+               check_config(k, c, &config);
+
+    bool going = true;
+    for (const pt_variant *const *variant = pt_variants; going && *variant; variant++) {
+        if (!pt_item_admits(item, *variant) ||
+            (json_array_size(item->variants) == 0 && !pt_variant_is_safe(*variant, &device->limits)))
+            continue;
+        pt_config_suggest(&config, *variant, &device->limits, &c->problem);
+        going = k->random_count ? check_at_random(k, c, *variant) : check_config(k, c, &config);
+    }
+
+    pt_error none = {0};
+    size_t count = 0;
+    pt_choice *choices = pt_list_choices(&(pt_chooser){device, k->profile, NULL, true}, &c->problem, &count, &none);
+    for (size_t i = 0; going && choices && i < count; i++)
+        if (choices[i].chosen_by != PT_BY_SUGGESTION && pt_item_admits(item, choices[i].config.stage[0].variant))
+            going = check_config(k, c, &choices[i].config);
+    free(choices);
+    pt_error_clear(&none);
+    return going;
+}
+
+static void check_device(cli_state *cli, pt_worker *worker, void *context)
+{
+    checking *k = context;
+    k->worker = worker;
+    k->device = cli_record_device(cli, worker, k->document);
+    k->tally[PT_WRONG] += worker->failed_probe != NULL;
+    for (size_t i = 0; i < k->suite.count && check_item(k, &k->suite.items[i]);)
+        i++;
+}
+
+static bool names_a_problem(const cli_state *cli)
+{
+    static const cli_option axes[] = {PROBLEM_OPTIONS, OPT_INPUT, OPT_RANDOM};
+    bool named = false;
+    for (size_t i = 0; i < PT_LENGTH(axes); i++)
+        named |= cli->option[axes[i]] != NULL;
+    return named;
+}
+
+static int run(cli_state *cli)
+{
+    checking k = {cli, .max_size = (1 << 20) + 7};
+    int status = EXIT_BAD_USE;
+    const char *profile = cli_profile_path(cli);
+    if (cli_suite(cli, names_a_problem(cli) ? NULL : "check", PT_ANY_SIZE, &k.suite) &&
+        cli_size(cli, OPT_MAX_SIZE, &k.max_size) && cli_size(cli, OPT_RANDOM, &k.random_count) &&
+        cli_not_both(cli, OPT_RANDOM, OPT_CONFIG) && cli_not_both(cli, OPT_RANDOM, OPT_INPUT) &&
+        cli_check_output(cli, cli->option[OPT_OUTPUT]) &&
+        (!profile || (k.profile = pt_profile_read(profile, &cli->error))) && cli_find_devices(cli)) {
+        k.document = pt_new_results(&cli->topology);
+        const bool completed = cli_for_each_device(cli, false, check_device, &k);
+        const size_t failed = k.tally[PT_DID_NOT_BUILD] + k.tally[PT_WRONG] + k.tally[PT_TIMED_OUT] + k.tally[PT_CRASHED];
+        printf("\n%zu ok, %zu refused, %zu failed\n", k.tally[PT_PASSED], k.tally[PT_WAS_REFUSED], failed);
+        status = cli_conclude(cli, k.document, completed);
+        status = failed ? EXIT_FAULTY_RESULT : status;
+    }
+    pt_suite_release(&k.suite);
+    json_decref(k.profile);
+    json_decref(k.document);
+    return status;
+}
+
+const cli_command check_command = {
+    .name = "check",
+    .operands = "[SUITE | PRIMITIVE...]",
+    .summary = "Verify every variant on your devices",
+    .details = "Each runs at awkward sizes and offsets, and is compared with an oracle. So is each entry\n"
+               "of a profile. A failure prints the command that repeats it.",
+    .example = "scan --type f32,f64 --op add,min",
+    .options = (const cli_option[]){OPT_OUTPUT, PROBLEM_OPTIONS, OPT_SIZE, OPT_MAX_SIZE, OPT_INPUT, OPT_FLAGS, OPT_VALUES,
+                                OPT_DEVICE, OPT_VARIANT, OPT_CONFIG, OPT_PROFILE, OPT_RANDOM, OPT_SEED,
+                                OPT_TIMEOUT, OPT_END},
+    .run = run,
+};

@@ -1,0 +1,126 @@
+/* What the commands share. Each command parses, calls and prints. */
+#ifndef PT_CLI_H
+#define PT_CLI_H
+
+#include "discover.h"
+#include "suite.h"
+#include "worker.h"
+
+enum { EXIT_FINE, EXIT_FAULTY_RESULT, EXIT_BAD_USE, EXIT_NO_DEVICE };
+
+typedef enum cli_option {
+    OPT_END,
+    OPT_INPUT,
+    OPT_FLAGS,
+    OPT_VALUES,
+    OPT_OUTPUT,
+    OPT_VALUES_OUTPUT,
+    OPT_TYPE,
+    OPT_VALUE_TYPE,
+    OPT_OP,
+    OPT_INITIAL,
+    OPT_EXCLUSIVE,
+    OPT_DESCENDING,
+    OPT_IN_PLACE,
+    OPT_OUT_OF_PLACE,
+    OPT_SIZE,
+    OPT_MAX_SIZE,
+    OPT_DATA,
+    OPT_SEGMENT_LENGTH,
+    OPT_KEPT,
+    OPT_DEVICE,
+    OPT_VARIANT,
+    OPT_CONFIG,
+    OPT_PROFILE,
+    OPT_SEED,
+    OPT_RANDOM,
+    OPT_PEERS,
+    OPT_NO_BASELINE,
+    OPT_TIME,
+    OPT_BUDGET,
+    OPT_STRATEGY,
+    OPT_EXPLAIN,
+    OPT_NO_TOPOLOGY,
+    OPT_RECORD,
+    OPT_REPLAY,
+    OPT_RESTART,
+    OPT_TIMEOUT,
+    OPT_NO_CACHE,
+    OPT_JSON,
+    OPT_HELP,
+    OPTIONS,
+} cli_option;
+
+#define PROBLEM_OPTIONS                                                                            \
+    OPT_TYPE, OPT_VALUE_TYPE, OPT_OP, OPT_EXCLUSIVE, OPT_DESCENDING, OPT_IN_PLACE, OPT_OUT_OF_PLACE
+#define INPUT_OPTIONS OPT_SIZE, OPT_DATA, OPT_SEGMENT_LENGTH, OPT_KEPT, OPT_INPUT, OPT_FLAGS, OPT_VALUES
+
+typedef struct cli_state {
+    char *option[OPTIONS]; /* NULL if it was not given; "" for one that takes no value */
+    char **operands;
+    int operand_count;
+    pt_error error;
+
+    /* Set by cli_find_devices. */
+    pt_topology topology;
+    pt_device_list devices;
+    size_t *selected;
+    size_t selected_count;
+    char *cache_folder; /* or NULL */
+} cli_state;
+
+typedef struct cli_command {
+    const char *name, *operands, *summary, *details, *example;
+    const cli_option *options; /* ends with OPT_END */
+
+    /* Returns the exit status. An error that it leaves is printed, and then decides that. */
+    int (*run)(cli_state *cli);
+} cli_command;
+
+extern const cli_command devices_command, list_command, check_command, run_command, bench_command, tune_command;
+
+/* ---- options.c ---- */
+
+bool cli_parse(cli_state *cli, const cli_command *command, int argc, char **argv);
+void cli_print_help(const cli_command *command);
+const char *cli_option_name(cli_option option);
+
+/* Each leaves `value` alone if the option was not given. */
+bool cli_size(cli_state *cli, cli_option option, size_t *value);
+bool cli_seconds(cli_state *cli, cli_option option, double *value);
+
+/* Fails if both were given. */
+bool cli_not_both(cli_state *cli, cli_option a, cli_option b);
+
+/* The axes that the options give. */
+json_t *cli_axes(const cli_state *cli);
+
+/* ---- setup.c ---- */
+
+/* Loads the topology, and selects the devices that --device matches, or all. */
+bool cli_find_devices(cli_state *cli);
+
+/* The cases that the operands and options name. Without a suite among the operands, `unnamed_suite`
+ * serves if it is not NULL. */
+bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, pt_suite *suite);
+
+/* --profile, or else $PRIMTUNE_PROFILE. NULL for none. */
+const char *cli_profile_path(const cli_state *cli);
+
+/* Checks that an output option's file can be written, and is none of the files that are read. */
+bool cli_check_output(cli_state *cli, const char *path);
+
+/* Calls `work` with a started worker for each selected device. A device that fails is reported and
+ * the others still run. Returns false after such a failure, an error or an interruption. */
+typedef void device_work(cli_state *cli, pt_worker *worker, void *context);
+bool cli_for_each_device(cli_state *cli, bool cached, device_work *work, void *context);
+
+/* Appends the worker's device to a result file, and returns its index there. */
+json_int_t cli_record_device(const cli_state *cli, const pt_worker *worker, json_t *document);
+
+/* Writes the results to -o, if it was given, and returns the exit status that they call for. */
+int cli_conclude(cli_state *cli, json_t *document, bool completed);
+
+void cli_release(cli_state *cli);
+
+#endif

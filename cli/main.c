@@ -1,0 +1,65 @@
+#include "cli.h"
+
+#include "machine.h"
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const cli_command *const commands[] = {&devices_command, &list_command,  &check_command,
+                                          &run_command,     &bench_command, &tune_command};
+
+static void print_usage(FILE *out)
+{
+    fputs("usage: primtune COMMAND [OPTION...]\n\n"
+          "Finds the fastest correct reduce, scan, pack and sort on any OpenCL device.\n\n",
+          out);
+    for (size_t i = 0; i < PT_LENGTH(commands); i++)
+        fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\n'primtune COMMAND --help' has the options and an example.\n", out);
+}
+
+/* With this, no JSON call in the program returns NULL for want of memory. */
+static void *allocate_json(size_t size)
+{
+    return pt_or_abort(malloc(size));
+}
+
+static int run(const cli_command *command, int argc, char **argv)
+{
+    cli_state cli = {0};
+    int status = EXIT_FINE;
+    if (cli_parse(&cli, command, argc, argv) && cli.option[OPT_HELP])
+        cli_print_help(command);
+    else if (cli.error.status == PT_OK)
+        status = command->run(&cli);
+    if (fflush(stdout) != 0)
+        pt_fail(&cli.error, PT_INVALID, "cannot write to standard output");
+    if (cli.error.status != PT_OK) {
+        fprintf(stderr, "primtune: %s\n", pt_error_text(&cli.error));
+        status = cli.error.status == PT_DEVICE_ERROR || cli.error.status == PT_BUILD_FAILED ? EXIT_NO_DEVICE
+                                                                                            : EXIT_BAD_USE;
+    }
+    cli_release(&cli);
+    if (pt_interrupted) /* the handler is gone, so the shell sees how the program ended */
+        raise(pt_interrupted);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    json_set_alloc_funcs(allocate_json, free);
+    const char *name = argc > 1 ? argv[1] : "";
+    if (strcmp(name, PT_WORKER_COMMAND) == 0)
+        return pt_worker_main();
+    if (strcmp(name, "--version") == 0)
+        return printf("primtune %s\n", pt_version) < 0 ? EXIT_BAD_USE : EXIT_FINE;
+    for (size_t i = 0; i < PT_LENGTH(commands); i++)
+        if (strcmp(name, commands[i]->name) == 0)
+            return run(commands[i], argc - 2, argv + 2);
+    const bool asked = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0;
+    if (!asked && *name)
+        fprintf(stderr, "primtune: unknown command '%s'\n\n", name);
+    print_usage(asked ? stdout : stderr);
+    return asked ? EXIT_FINE : EXIT_BAD_USE;
+}

@@ -1,0 +1,255 @@
+/* From options to devices, suites, workers and result files. */
+#include "cli.h"
+
+#include "file.h"
+#include "machine.h"
+#include "names.h"
+#include "results.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static char *find_cache_folder(void)
+{
+    const char *own = getenv("PRIMTUNE_CACHE_DIR");
+    const char *shared = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    if (own && *own)
+        return strdup(own);
+    if (shared && *shared)
+        return pt_format("%s/primtune", shared);
+    return home && *home ? pt_format("%s/.cache/primtune", home) : NULL;
+}
+
+bool cli_find_devices(cli_state *cli)
+{
+    pt_device_list *list = &cli->devices;
+    const char *selector = cli->option[OPT_DEVICE];
+    if (!pt_discover(list, &cli->error))
+        return false;
+    if (list->count == 0)
+        return pt_fail(&cli->error, PT_DEVICE_ERROR,
+                       "%sthere is no OpenCL device; install your GPU's driver, or pocl-opencl-icd", list->notes);
+    bool any_on_pci = false;
+    cli->selected = pt_or_abort(calloc(list->count, sizeof *cli->selected));
+    for (size_t i = 0; i < list->count; i++) {
+        any_on_pci |= list->devices[i].pci.known;
+        if (!selector || pt_device_matches(list, i, selector))
+            cli->selected[cli->selected_count++] = i;
+    }
+    if (!selector || cli->selected_count == 0)
+        fputs(list->notes, stderr);
+    if (cli->selected_count == 0) {
+        char *choices = pt_or_abort(pt_device_choices(list));
+        pt_fail(&cli->error, PT_INVALID, "no device matches '%s'; the choices are:%s", selector, choices);
+        free(choices);
+        return false;
+    }
+    cli->cache_folder = cli->option[OPT_NO_CACHE] ? NULL : find_cache_folder();
+    return pt_topology_load(&cli->topology, any_on_pci, &cli->error);
+}
+
+/* Operands are primitives, and at most one suite. A config names its primitive too. */
+static bool sort_operands(cli_state *cli, json_t *axes, const char **suite_name)
+{
+    json_t *primitives = json_array();
+    for (int i = 0; i < cli->operand_count; i++) {
+        pt_error not_one = {0};
+        const char *word = cli->operands[i];
+        if (pt_find_name(PT_NAMES("", pt_primitives), word, &not_one) >= 0)
+            json_array_append_new(primitives, json_string(word));
+        else if (*suite_name)
+            pt_fail(&cli->error, PT_INVALID, "neither '%s' nor '%s' is a primitive, and only one suite is run",
+                    *suite_name, word);
+        else
+            *suite_name = word;
+        pt_error_clear(&not_one);
+    }
+    const char *config = cli->option[OPT_CONFIG];
+    const pt_variant *variant = config ? pt_config_variant(config, &cli->error) : NULL;
+    const char *own = variant ? pt_primitives[variant->primitive].name : NULL;
+    for (size_t i = 0; own && i < json_array_size(primitives); i++)
+        if (strcmp(json_string_value(json_array_get(primitives, i)), own) != 0)
+            pt_fail(&cli->error, PT_INVALID, "--config is for %s, not %s", own,
+                    json_string_value(json_array_get(primitives, i)));
+    if (own && json_array_size(primitives) == 0)
+        json_array_append_new(primitives, json_string(own));
+    if (json_array_size(primitives))
+        json_object_set(axes, "primitive", primitives);
+    json_decref(primitives);
+    return cli->error.status == PT_OK;
+}
+
+/* An option that no case has a use for is a mistake, and ignoring it would hide that. */
+static bool check_options_apply(cli_state *cli, const pt_suite *suite)
+{
+    bool used[OPTIONS] = {false};
+    for (size_t i = 0; i < suite->count; i++) {
+        const pt_primitive primitive = suite->items[i].c.problem.primitive;
+        const pt_primitive_info *info = &pt_primitives[primitive];
+        used[OPT_OP] |= info->has_op;
+        used[OPT_FLAGS] |= info->has_flags;
+        used[OPT_EXCLUSIVE] |= info->scans;
+        used[OPT_IN_PLACE] |= info->works_in_place;
+        used[OPT_SEGMENT_LENGTH] |= primitive == PT_SEGSCAN;
+        used[OPT_KEPT] |= primitive == PT_PACK;
+        used[OPT_VALUES] |= primitive == PT_SORT;
+    }
+    used[OPT_INITIAL] = used[OPT_OP];
+    used[OPT_DESCENDING] = used[OPT_VALUE_TYPE] = used[OPT_VALUES];
+    static const cli_option narrow[] = {OPT_OP,   OPT_INITIAL, OPT_FLAGS,      OPT_EXCLUSIVE,  OPT_IN_PLACE,
+                                    OPT_KEPT, OPT_VALUES,  OPT_DESCENDING, OPT_VALUE_TYPE, OPT_SEGMENT_LENGTH};
+    for (size_t i = 0; i < PT_LENGTH(narrow); i++)
+        if (cli->option[narrow[i]] && !used[narrow[i]])
+            return pt_fail(&cli->error, PT_INVALID, "--%s does not apply to %s", cli_option_name(narrow[i]),
+                           pt_primitives[suite->items[0].c.problem.primitive].name);
+    return true;
+}
+
+/* File names go into JSON, which is UTF-8. */
+static bool check_file_names(cli_state *cli)
+{
+    for (cli_option which = OPT_INPUT; which <= OPT_VALUES; which++) {
+        json_t *name = json_string(cli->option[which] ? cli->option[which] : "");
+        if (!name)
+            return pt_fail(&cli->error, PT_INVALID, "the name after --%s is not UTF-8", cli_option_name(which));
+        json_decref(name);
+        if (cli->option[which] && !cli->option[OPT_INPUT])
+            return pt_fail(&cli->error, PT_INVALID, "--%s needs --input", cli_option_name(which));
+    }
+    return true;
+}
+
+bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, pt_suite *suite)
+{
+    char *const *given = cli->option;
+    size_t seed = 1;
+    const char *name = NULL;
+    json_t *axes = cli_axes(cli);
+    json_t *document = NULL;
+    if (cli_size(cli, OPT_SEED, &seed) && cli_not_both(cli, OPT_CONFIG, OPT_VARIANT) &&
+        cli_not_both(cli, OPT_INPUT, OPT_SIZE) && cli_not_both(cli, OPT_INPUT, OPT_DATA) &&
+        cli_not_both(cli, OPT_FLAGS, OPT_KEPT) && cli_not_both(cli, OPT_FLAGS, OPT_SEGMENT_LENGTH) &&
+        check_file_names(cli) && sort_operands(cli, axes, &name)) {
+        name = name ? name : unnamed_suite;
+        document = name ? pt_suite_load(name, &cli->error) : json_object();
+    }
+    const pt_case base = {
+        .problem = {.type = given[OPT_INPUT] ? PT_NO_TYPE : PT_U32},
+        .size = default_size,
+        .segment_length = PT_DEFAULT_SEGMENT_LENGTH,
+        .kept = PT_DEFAULT_KEPT,
+        .seed = seed,
+        .files = {given[OPT_INPUT], given[OPT_FLAGS], given[OPT_VALUES]},
+    };
+    *suite = (pt_suite){0};
+    const bool ok = document && pt_suite_expand(suite, name ? name : "", document, axes, &base, &cli->error) &&
+                    check_options_apply(cli, suite);
+    json_decref(document);
+    json_decref(axes);
+    /* A typo in a config is bad usage, whatever the device. */
+    pt_config config;
+    const pt_limits any = {.cores = 1, .max_group = 1};
+    return ok && (!given[OPT_CONFIG] ||
+                  pt_config_parse(&config, given[OPT_CONFIG], &any, &suite->items[0].c.problem, &cli->error));
+}
+
+const char *cli_profile_path(const cli_state *cli)
+{
+    const char *path = cli->option[OPT_PROFILE] ? cli->option[OPT_PROFILE] : getenv("PRIMTUNE_PROFILE");
+    return path && *path ? path : NULL;
+}
+
+bool cli_check_output(cli_state *cli, const char *path)
+{
+    if (!path)
+        return true;
+    bool is_read = pt_is_same_file(path, cli->option[OPT_PROFILE]) || pt_is_same_file(path, cli->option[OPT_REPLAY]);
+    for (cli_option which = OPT_INPUT; which <= OPT_VALUES; which++)
+        is_read |= pt_is_same_file(path, cli->option[which]);
+    for (int i = 0; i < cli->operand_count; i++)
+        is_read |= access(path, F_OK) == 0 && pt_is_same_file(path, cli->operands[i]);
+    if (is_read)
+        return pt_fail(&cli->error, PT_INVALID, "%s is an input, and would be overwritten", path);
+    return pt_can_write(path, &cli->error);
+}
+
+static void note_interruption(int signal)
+{
+    pt_interrupted = signal;
+}
+
+bool cli_for_each_device(cli_state *cli, bool cached, device_work *work, void *context)
+{
+    double timeout_s = 60;
+    if (!cli_seconds(cli, OPT_TIMEOUT, &timeout_s))
+        return false;
+    const struct sigaction once = {.sa_handler = note_interruption, .sa_flags = (int)SA_RESETHAND};
+    sigaction(SIGINT, &once, NULL);
+    sigaction(SIGTERM, &once, NULL);
+    bool all_usable = true;
+    for (size_t i = 0; i < cli->selected_count && !pt_interrupted && cli->error.status == PT_OK; i++) {
+        pt_worker worker = {cli->selected[i], cached ? cli->cache_folder : NULL, .timeout_s = timeout_s};
+        if (pt_worker_start(&worker, &cli->error))
+            work(cli, &worker, context);
+        pt_worker_release(&worker);
+        if (cli->error.status == PT_DEVICE_ERROR || cli->error.status == PT_BUILD_FAILED) {
+            fprintf(stderr, "primtune: %s\n", pt_error_text(&cli->error));
+            pt_error_clear(&cli->error);
+            all_usable = false;
+        }
+    }
+    return all_usable && !pt_interrupted && cli->error.status == PT_OK;
+}
+
+json_int_t cli_record_device(const cli_state *cli, const pt_worker *worker, json_t *document)
+{
+    const pt_device *device = &worker->device;
+    json_t *devices = json_object_get(document, "devices");
+    json_t *json = pt_device_to_json(device, &cli->topology);
+    printf("%sdevice %zu: %s (%s, %s)\n", json_array_size(devices) ? "\n" : "", worker->device_number,
+           device->name, device->platform, device->driver);
+    if (worker->failed_probe) {
+        json_object_set_new(json, "failed_probe", json_string(worker->failed_probe));
+        fprintf(stderr, "primtune: %s\n", worker->failed_probe);
+    }
+    json_array_append_new(devices, json);
+    return (json_int_t)json_array_size(devices) - 1;
+}
+
+int cli_conclude(cli_state *cli, json_t *document, bool completed)
+{
+    const json_t *results = json_object_get(document, "results");
+    const char *path = cli->option[OPT_OUTPUT];
+    size_t passed = 0;
+    size_t refused = 0;
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        passed += pt_verdict_of(json_array_get(results, i)) == PT_PASSED;
+        refused += pt_verdict_of(json_array_get(results, i)) == PT_WAS_REFUSED;
+    }
+    if (!completed)
+        json_object_set_new(document, "incomplete", json_true());
+    fflush(stdout);
+    if (path && json_array_size(results) && pt_write_document(path, document, &cli->error))
+        fprintf(stderr, "results%s are in %s\n", completed ? "" : " so far", path);
+    if (passed + refused < json_array_size(results))
+        return EXIT_FAULTY_RESULT;
+    if (!completed)
+        return EXIT_NO_DEVICE;
+    if (passed == 0)
+        pt_fail(&cli->error, PT_REFUSED, "nothing could run: %s",
+                refused ? pt_reason_of(json_array_get(results, 0)) : "no variant suits the device");
+    return EXIT_FINE;
+}
+
+void cli_release(cli_state *cli)
+{
+    for (cli_option which = 0; which < OPTIONS; which++)
+        free(cli->option[which]);
+    free(cli->selected);
+    free(cli->cache_folder);
+    pt_device_list_release(&cli->devices);
+    pt_topology_release(&cli->topology);
+    pt_error_clear(&cli->error);
+}

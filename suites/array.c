@@ -1,0 +1,169 @@
+#include "array.h"
+
+#include "file.h"
+#include "text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+static bool ends_with(const char *path, const char *ending)
+{
+    const size_t length = strlen(path);
+    return length >= strlen(ending) && strcasecmp(path + length - strlen(ending), ending) == 0;
+}
+
+/* Read as raw elements, these would give an answer, and a wrong one. */
+static bool refuse_by_name(const char *path, pt_error *error)
+{
+    static const struct {
+        const char *ending, *reason;
+    } kinds[] = {
+        {".npy", "it does not start as an .npy file does: it is empty, damaged or another format"},
+        {".npz", "it is an archive of arrays; save one of them with numpy.save"},
+        {".gz", "it is compressed; unpack it first"},
+        {".csv", "it is text; convert it with numpy.save"},
+        {".tsv", "it is text; convert it with numpy.save"},
+        {".txt", "it is text; convert it with numpy.save"},
+        {".json", "it is text; convert it with numpy.save"},
+    };
+    for (size_t i = 0; i < PT_LENGTH(kinds); i++)
+        if (ends_with(path, kinds[i].ending))
+            return !pt_fail(error, PT_INVALID, "%s", kinds[i].reason);
+    return false;
+}
+
+static bool describe(pt_array_file *file, FILE *stream, size_t bytes, pt_type raw_type, pt_error *error)
+{
+    pt_npy_header *layout = &file->layout;
+    char magic[sizeof PT_NPY_MAGIC] = "";
+    if (fread(magic, 1, sizeof magic - 1, stream) == 0 || strcmp(magic, PT_NPY_MAGIC) != 0) {
+        if (refuse_by_name(file->path, error))
+            return false;
+        if (!raw_type)
+            return pt_fail(error, PT_INVALID, "it is not an .npy file; for raw elements, give their type");
+        *layout = (pt_npy_header){.type = raw_type, .count = bytes / pt_types[raw_type].size};
+        return bytes % pt_types[raw_type].size == 0 ||
+               pt_fail(error, PT_INVALID, "its %zu bytes are not a whole number of %s elements", bytes,
+                       pt_types[raw_type].name);
+    }
+    if (!pt_npy_read_header(stream, layout, error))
+        return false;
+    const size_t needed = layout->count * pt_types[layout->type].size;
+    const size_t present = bytes - layout->data_offset;
+    if (present < needed)
+        return pt_fail(error, PT_INVALID, "it is truncated: %zu elements need %zu bytes, and %zu are there",
+                       layout->count, needed, present);
+    return present == needed ||
+           pt_fail(error, PT_INVALID, "%zu bytes follow its array; were several saved into one file?",
+                   present - needed);
+}
+
+static bool open_any(pt_array_file *file, const char *path, pt_type raw_type, pt_error *error)
+{
+    *file = (pt_array_file){.path = path};
+    struct stat status;
+    const bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode))
+        return pt_fail(error, PT_INVALID, "%s is not a regular file", path);
+    FILE *stream = exists ? fopen(path, "rb") : NULL;
+    if (!stream)
+        return pt_fail(error, PT_INVALID, "cannot read %s: %s", path, strerror(errno));
+    const bool ok = describe(file, stream, (size_t)status.st_size, raw_type, error);
+    fclose(stream);
+    return ok || pt_blame(error, "%s", path);
+}
+
+bool pt_array_open(pt_array_file *file, const char *path, pt_type stated, pt_error *error)
+{
+    if (!open_any(file, path, stated, error))
+        return false;
+    return !stated || stated == file->layout.type ||
+           pt_fail(error, PT_INVALID, "%s holds %s, not %s", path, pt_types[file->layout.type].name,
+                   pt_types[stated].name);
+}
+
+bool pt_flags_open(pt_array_file *file, const char *path, pt_error *error)
+{
+    if (!open_any(file, path, PT_U8, error))
+        return false;
+    return pt_types[file->layout.type].kind != 'f' ||
+           pt_fail(error, PT_INVALID, "%s holds %s, but flags are bool or integers", path,
+                   pt_types[file->layout.type].name);
+}
+
+static bool read_stored(const pt_array_file *file, void *elements, pt_error *error)
+{
+    const pt_npy_header *layout = &file->layout;
+    const size_t size = pt_types[layout->type].size;
+    FILE *stream = fopen(file->path, "rb");
+    const bool ok = stream && fseek(stream, (long)layout->data_offset, SEEK_SET) == 0 &&
+                    fread(elements, size, layout->count, stream) == layout->count;
+    if (!ok)
+        pt_fail(error, PT_INVALID, "cannot read %s: %s", file->path,
+                stream && feof(stream) ? "it has become shorter" : strerror(errno));
+    if (stream)
+        fclose(stream);
+    for (size_t i = 0; ok && layout->swapped && i < layout->count; i++)
+        pt_store_bits(elements, size, i,
+                      __builtin_bswap64(pt_load_bits(elements, size, i)) >> (64 - 8 * size));
+    return ok;
+}
+
+/* Walks the C order, whose last axis runs fastest, and follows along in the Fortran order. */
+static void to_c_order(const pt_npy_header *layout, const void *stored, void *elements)
+{
+    const size_t size = pt_types[layout->type].size;
+    size_t stride[PT_NPY_MOST_AXES] = {1};
+    size_t index[PT_NPY_MOST_AXES] = {0};
+    for (unsigned axis = 1; axis < layout->axes; axis++)
+        stride[axis] = stride[axis - 1] * layout->shape[axis - 1];
+    size_t from = 0;
+    for (size_t i = 0; i < layout->count; i++) {
+        pt_store_bits(elements, size, i, pt_load_bits(stored, size, from));
+        for (unsigned axis = layout->axes; axis-- > 0;) {
+            from += stride[axis];
+            if (++index[axis] < layout->shape[axis])
+                break;
+            from -= stride[axis] * index[axis];
+            index[axis] = 0;
+        }
+    }
+}
+
+bool pt_array_read(const pt_array_file *file, void *elements, pt_error *error)
+{
+    const pt_npy_header *layout = &file->layout;
+    if (!layout->fortran_order || layout->axes < 2)
+        return read_stored(file, elements, error);
+    void *stored = pt_calloc(error, layout->count, pt_types[layout->type].size);
+    const bool ok = stored && read_stored(file, stored, error);
+    if (ok)
+        to_c_order(layout, stored, elements);
+    free(stored);
+    return ok;
+}
+
+bool pt_flags_read(const pt_array_file *file, uint8_t *flags, pt_error *error)
+{
+    const size_t size = pt_types[file->layout.type].size;
+    if (size == 1)
+        return pt_array_read(file, flags, error);
+    void *wide = pt_calloc(error, file->layout.count, size);
+    const bool ok = wide && pt_array_read(file, wide, error);
+    for (size_t i = 0; ok && i < file->layout.count; i++)
+        flags[i] = pt_load_bits(wide, size, i) != 0;
+    free(wide);
+    return ok;
+}
+
+bool pt_array_write(const char *path, pt_type type, const void *elements, size_t count, pt_error *error)
+{
+    char header[PT_NPY_WRITTEN_BYTES];
+    pt_npy_make_header(header, type, count);
+    const pt_bytes parts[] = {{header, ends_with(path, ".npy") ? sizeof header : 0},
+                              {elements, count * pt_types[type].size}};
+    return pt_write_file(path, parts, PT_LENGTH(parts), error);
+}

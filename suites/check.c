@@ -1,0 +1,145 @@
+#include "check.h"
+
+#include "results.h"
+#include "text.h"
+
+#include <stdlib.h>
+
+static size_t tile_of(const pt_setting *setting)
+{
+    size_t tile = 1;
+    for (unsigned i = 0; setting->variant->params[i].name; i++)
+        if (setting->variant->params[i].traits & PT_SPANS_TILE)
+            tile *= setting->value[i];
+    return tile > 1 ? tile : 4096;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
+}
+
+size_t pt_check_sizes(const pt_config *config, size_t least, size_t most, size_t *sizes)
+{
+    const size_t tile = tile_of(&config->stage[0]);
+    size_t wanted[] = {0,        1,    2,        3,            17,           33,           64,
+                       129,      1000, tile - 1, tile,         tile + 1,     2 * tile + 1, 4 * tile + 1,
+                       5 * tile - 1,   9 * tile, 70001,        300007,       least,        most / 3,
+                       most};
+    qsort(wanted, PT_LENGTH(wanted), sizeof *wanted, ascending);
+    size_t count = 0;
+    for (size_t i = 0; i < PT_LENGTH(wanted); i++)
+        if (least <= wanted[i] && wanted[i] <= most && (count == 0 || sizes[count - 1] != wanted[i]))
+            sizes[count++] = wanted[i];
+    return count;
+}
+
+/* Turn 0 is plain: aligned and uniform, which is where fast paths are. The others vary it all. */
+static pt_case varied_case(const pt_case *base, size_t size, unsigned turn)
+{
+    static const size_t segment_lengths[] = {1, 3, 700, 50000, SIZE_MAX >> 16};
+    static const double shares[] = {0, 0.002, 0.3, 0.97, 1};
+    pt_random random = {pt_random_at(base->seed, size), (uint64_t)turn << 8};
+    pt_case c = *base;
+    const pt_problem *problem = &c.problem;
+    c.size = size;
+    if (turn > 0) {
+        c.offset = pt_draw(&random) % 4 ? 1 + pt_draw(&random) % 7 : 0;
+        c.segment_length = segment_lengths[pt_draw(&random) % PT_LENGTH(segment_lengths)];
+        c.kept = shares[pt_draw(&random) % PT_LENGTH(shares)];
+        c.data = (pt_data)(pt_draw(&random) % PT_FRACTIONS);
+        c.seeded |= pt_primitives[problem->primitive].has_op && pt_draw(&random) % 2;
+    }
+    if (turn == 2 && problem->primitive != PT_SORT)
+        c.data = problem->op == PT_ADD || problem->op == PT_MUL ? PT_FRACTIONS : PT_SPECIAL;
+    c.seeded |= size == 0 && !pt_ops[problem->op].has_identity;
+    return c;
+}
+
+json_t *pt_check_config(pt_worker *worker, const pt_case *base, const char *config, const size_t *sizes,
+                        size_t count, pt_error *error)
+{
+    const pt_problem *problem = &base->problem;
+    const bool is_subtle = problem->primitive == PT_SORT ||
+                           (pt_types[problem->type].kind == 'f' && pt_primitives[problem->primitive].has_op);
+    const unsigned turns = base->files.input ? 1 : is_subtle ? 3 : 2;
+    json_t *outcome = NULL;
+    for (size_t step = 0; step < count * turns; step++) {
+        const pt_case c = varied_case(base, sizes[step / turns], (unsigned)(step % turns));
+        json_t *reply = pt_worker_trial(worker, &c, json_pack("[o]", pt_subject_json(&pt_plan_subject, config)),
+                                        NULL, error);
+        json_decref(outcome);
+        if (!reply)
+            return NULL;
+        outcome = pt_case_to_json(&c);
+        json_object_set_new(outcome, "config", json_string(config));
+        json_object_update(outcome, json_array_get(json_object_get(reply, "outcomes"), 0));
+        json_object_set_new(outcome, "sizes_checked", json_integer((json_int_t)(step / turns + 1)));
+        json_decref(reply);
+        if (pt_verdict_of(outcome) != PT_PASSED)
+            break;
+    }
+    return outcome;
+}
+
+static pt_problem draw_problem(pt_random *random, pt_primitive primitive)
+{
+    const pt_primitive_info *info = &pt_primitives[primitive];
+    pt_problem problem = {primitive, .type = (pt_type)(PT_I8 + pt_draw(random) % PT_F64)};
+    problem.op = info->has_op ? (pt_op)(pt_draw(random) % PT_OPS) : PT_ADD;
+    if (pt_ops[problem.op].bitwise && pt_types[problem.type].kind == 'f')
+        problem.op = PT_ADD;
+    if (primitive == PT_SORT && pt_draw(random) % 2)
+        problem.value_type = (pt_type)(PT_I8 + pt_draw(random) % PT_F64);
+    problem.exclusive = info->scans && pt_draw(random) % 2;
+    problem.descending = primitive == PT_SORT && pt_draw(random) % 2;
+    problem.in_place = info->works_in_place && pt_draw(random) % 2;
+    return problem;
+}
+
+void pt_draw_config(pt_random *random, const pt_variant *variant, const pt_limits *limits, pt_case *c,
+                    pt_config *config)
+{
+    bool accepted = false;
+    for (unsigned tries = 0; tries < 1000 && !accepted; tries++) {
+        c->problem = draw_problem(random, variant->primitive);
+        c->seeded = c->problem.exclusive && !pt_ops[c->problem.op].has_identity;
+        pt_config_suggest(config, variant, limits, &c->problem);
+        for (unsigned i = 0; variant->params[i].name; i++) {
+            const pt_param *param = &variant->params[i];
+            const size_t choice = pt_draw(random) % pt_choice_count(param);
+            unsigned value = param->choices[choice];
+            if (param->traits & PT_ANY_BETWEEN && choice > 0 && pt_draw(random) % 3 == 0)
+                value -= (unsigned)(pt_draw(random) % (value - param->choices[choice - 1]));
+            if (!(param->traits & PT_NOT_TUNED))
+                config->stage[0].value[i] = value;
+        }
+        pt_error refusal = {0};
+        accepted = pt_config_accepts(config, limits, &refusal);
+        pt_error_clear(&refusal);
+    }
+}
+
+char *pt_check_command(size_t device, const json_t *outcome)
+{
+    pt_error unused = {0};
+    pt_case c;
+    pt_case_from_json(&c, (json_t *)outcome, &unused);
+    const pt_problem *problem = &c.problem;
+    const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
+    pt_text text = {0};
+    pt_print(&text, "primtune check --device %zu --config %s --type %s --size %zu --seed %llu", device,
+             json_string_value(json_object_get(outcome, "config")), pt_types[problem->type].name, c.size, (unsigned long long)c.seed);
+    if (primitive->has_op)
+        pt_print(&text, " --op %s", pt_ops[problem->op].name);
+    if (problem->value_type)
+        pt_print(&text, " --value-type %s", pt_types[problem->value_type].name);
+    pt_print(&text, "%s%s%s", problem->exclusive ? " --exclusive" : "", problem->descending ? " --descending" : "",
+             !primitive->works_in_place ? "" : problem->in_place ? " --in-place" : " --out-of-place");
+    return pt_or_abort(pt_take(&text));
+}
+
+bool pt_variant_is_safe(const pt_variant *variant, const pt_limits *limits)
+{
+    return limits->kind != PT_GPU || (variant->class != PT_CLASS_CPU && variant->class != PT_CLASS_FPGA);
+}

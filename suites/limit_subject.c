@@ -1,0 +1,133 @@
+/* The limit as a subject: kernels/limit/stream.cl in one of a few shapes. The fastest counts. */
+#include "subject.h"
+
+#include "common/shape.h"
+#include "source.h"
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { GROUP, VECTOR, ROWS, WAVES, STREAM };
+
+static const pt_param params[] = {PT_GROUP_PARAM, PT_VECTOR_PARAM, PT_ROWS_PARAM, {0}};
+static const pt_variant limit = {
+    .name = "limit", .class = PT_CLASS_PORTABLE, .source = "limit/stream.cl", .params = params};
+
+/* No waves means a work-group for each tile. */
+static const unsigned cpu_shapes[PT_LIMIT_SHAPES][PT_MAX_PARAMS] = {
+    {1, 16, 1, 1, false}, {1, 16, 1, 1, true}, {1, 16, 4, 8, false}, {1, 16, 4, 8, true}};
+static const unsigned group_shapes[PT_LIMIT_SHAPES][PT_MAX_PARAMS] = {
+    {256, 4, 1, 0}, {512, 4, 1, 0}, {256, 4, 4, 0}, {256, 4, 4, 32}};
+
+typedef struct state {
+    pt_stage stage;
+    pt_workspace workspace;
+    pt_traffic vectors;
+    size_t groups;
+} state;
+
+static bool prepare(pt_subject *subject, const char *name, pt_error *error)
+{
+    pt_engine *engine = subject->station->engine;
+    const pt_limits *limits = &engine->device.limits;
+    state *own = subject->state = pt_or_abort(calloc(1, sizeof *own));
+    if (subject->workload->c.offset)
+        return pt_fail(error, PT_REFUSED, "the limit needs aligned arrays");
+    const size_t shape = strtoul(name, NULL, 10) % PT_LIMIT_SHAPES;
+    const bool on_cores = limits->kind == PT_CPU && !limits->caps_loops;
+    pt_setting setting = {&limit, .problem = {.type = PT_U32}};
+    unsigned *value = setting.value;
+    memcpy(value, on_cores ? cpu_shapes[shape] : group_shapes[shape], sizeof setting.value);
+    value[GROUP] = pt_suggest_group(limits, value[GROUP]);
+
+    const size_t unit = value[VECTOR] * sizeof(cl_uint);
+    const pt_traffic bytes = pt_workload_traffic(subject->workload);
+    own->vectors = (pt_traffic){bytes.copied / unit, bytes.read / unit, bytes.flags_read / unit,
+                                bytes.values_copied / unit};
+    const size_t longest = pt_max(own->vectors.copied, own->vectors.read);
+    const size_t tiles = pt_max(pt_ceil_div(longest, on_cores ? 4096 : (size_t)value[GROUP] * value[ROWS]), 1);
+    own->groups = value[WAVES] && !limits->caps_loops ? pt_min(tiles, (size_t)limits->cores * value[WAVES]) : tiles;
+
+    char *source = pt_stage_source(&setting, limits, error);
+    own->stage = (pt_stage){&limit, .program = source ? pt_get_program(&engine->programs, source, error) : NULL};
+    memcpy(own->stage.value, value, sizeof setting.value);
+    free(source);
+    return own->stage.program;
+}
+
+static pt_span words(const pt_workload *w, unsigned which, unsigned copy)
+{
+    const pt_mirror *array = &w->array[which];
+    return (pt_span){array->device, (array->first + copy * array->stride) * array->element_size / sizeof(cl_uint)};
+}
+
+/* With `sum`, also gives the xor of the words that were only read. */
+static bool move(pt_subject *subject, unsigned copy, cl_uint *sum, pt_error *error)
+{
+    state *own = subject->state;
+    const pt_workload *w = subject->workload;
+    const pt_engine *engine = subject->station->engine;
+    const unsigned *value = own->stage.value;
+    pt_launcher l = {engine->context, w->queue, true, &engine->device.limits, &own->workspace,
+                     .error = error, .stage = &own->stage};
+    cl_mem total = pt_scratch(&l, 1, sizeof(cl_uint)).buffer;
+    cl_uint before = 0;
+    if (sum)
+        pt_read(&l, total, &before, sizeof before);
+    pt_launch(&l, "move", own->groups, value[GROUP],
+              PT_ARGS(words(w, PT_IN, copy), words(w, PT_OUT, 0), words(w, PT_FLAGS, copy),
+                      own->vectors.copied, own->vectors.read, own->vectors.flags_read, value[STREAM],
+                      total, sum != NULL));
+    if (own->vectors.values_copied)
+        pt_launch(&l, "move", own->groups, value[GROUP],
+                  PT_ARGS(words(w, PT_VALUES_IN, copy), words(w, PT_VALUES_OUT, 0), words(w, PT_FLAGS, 0),
+                          own->vectors.values_copied, 0U, 0U, value[STREAM], total, false));
+    if (sum) {
+        pt_read(&l, total, sum, sizeof *sum);
+        *sum ^= before;
+    }
+    pt_launcher_release(&l);
+    return error->status == PT_OK && pt_cl_ok(error, clFinish(w->queue), "clFinish");
+}
+
+static bool run(pt_subject *subject, unsigned copy, pt_error *error)
+{
+    return move(subject, copy, NULL, error);
+}
+
+static cl_uint xor_words(const void *bytes, size_t first, size_t count)
+{
+    cl_uint sum = 0;
+    for (size_t i = first; i < first + count; i++)
+        sum ^= ((const cl_uint *)bytes)[i];
+    return sum;
+}
+
+static bool verify(pt_subject *subject, char **fault, pt_error *error)
+{
+    const state *own = subject->state;
+    pt_workload *w = subject->workload;
+    const size_t lanes = own->stage.value[VECTOR];
+    const pt_traffic *vectors = &own->vectors;
+    cl_uint sum = 0;
+    if (!pt_workload_poison(w, true, error) || !move(subject, 0, &sum, error) ||
+        !pt_workload_download(w, error))
+        return false;
+    const pt_operands *given = &w->expected;
+    const pt_operands got = pt_workload_on_host(w, 0);
+    const size_t unit = lanes * sizeof(cl_uint);
+    if (memcmp(got.out, given->in, vectors->copied * unit) != 0 ||
+        (got.values_out && memcmp(got.values_out, given->values_in, vectors->values_copied * unit) != 0) ||
+        sum != (xor_words(given->in, vectors->copied * lanes, vectors->read * lanes) ^
+                xor_words(given->flags, 0, vectors->flags_read * lanes)))
+        *fault = pt_or_abort(strdup("it did not move all the bytes"));
+    return true;
+}
+
+static void release(pt_subject *subject)
+{
+    pt_workspace_release(&((state *)subject->state)->workspace);
+}
+
+const pt_subject_kind pt_limit_subject = {"limit", prepare, run, verify, .release = release};

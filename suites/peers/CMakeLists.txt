@@ -1,0 +1,56 @@
+# Each peer is a module, built if its library is found. `--target peers` builds them all.
+include(CheckLanguage)
+add_custom_target(peers)
+
+function(add_peer name source)
+    add_library(peer-${name} MODULE ${source})
+    target_link_libraries(peer-${name} PRIVATE ${ARGN} OpenCL::OpenCL)
+    target_include_directories(peer-${name} PRIVATE .. ../../kernels ../../base)
+    set_target_properties(peer-${name} PROPERTIES
+        PREFIX "" OUTPUT_NAME ${name} CXX_STANDARD 17 CUDA_STANDARD 17
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/peers INSTALL_RPATH "$ORIGIN/..")
+    add_dependencies(peers peer-${name})
+    install(TARGETS peer-${name} RUNTIME_DEPENDENCY_SET bundled LIBRARY DESTINATION lib/primtune/peers)
+endfunction()
+
+check_language(CXX)
+if(NOT CMAKE_CXX_COMPILER)
+    unset(CMAKE_CXX_COMPILER CACHE) # look again next time
+    primtune_missing(optional "a C++ compiler, for the peers" g++ libboost-dev libtbb-dev libhwy-dev)
+    return()
+endif()
+enable_language(CXX)
+
+find_path(BOOST_COMPUTE_INCLUDE_DIR boost/compute.hpp)
+if(BOOST_COMPUTE_INCLUDE_DIR)
+    add_peer(boost-compute boost_compute.cpp)
+    target_include_directories(peer-boost-compute SYSTEM PRIVATE ${BOOST_COMPUTE_INCLUDE_DIR})
+else()
+    primtune_missing(optional "Boost.Compute, a peer" libboost-dev)
+endif()
+
+find_package(TBB 2021 CONFIG QUIET)
+if(TBB_FOUND)
+    add_peer(onetbb onetbb.cpp TBB::tbb)
+else()
+    primtune_missing(optional "oneTBB, a peer" libtbb-dev)
+endif()
+
+find_path(VQSORT_INCLUDE_DIR hwy/contrib/sort/vqsort.h)
+find_library(VQSORT_LIBRARY hwy_contrib)
+find_library(HIGHWAY_LIBRARY hwy)
+if(VQSORT_INCLUDE_DIR AND VQSORT_LIBRARY AND HIGHWAY_LIBRARY)
+    add_peer(vqsort vqsort.cpp ${VQSORT_LIBRARY} ${HIGHWAY_LIBRARY})
+    target_include_directories(peer-vqsort SYSTEM PRIVATE ${VQSORT_INCLUDE_DIR})
+else()
+    primtune_missing(optional "Highway's vqsort, a peer" libhwy-dev)
+endif()
+
+if(PRIMTUNE_CUB)
+    check_language(CUDA)
+endif()
+if(PRIMTUNE_CUB AND CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_ARCHITECTURES "80;90" CACHE STRING "The GPUs that the CUB peer is built for")
+    enable_language(CUDA)
+    add_peer(cub cub.cu)
+endif()

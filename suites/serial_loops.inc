@@ -1,0 +1,126 @@
+/* The baselines of reduce, scan, segscan and pack for one type. The including file defines T, and U,
+ * the unsigned type of its size. */
+
+INLINE U NAME(bits)(T x)
+{
+    U bits;
+    memcpy(&bits, &x, sizeof x);
+    return bits;
+}
+
+INLINE T NAME(from)(U bits)
+{
+    T x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+INLINE T NAME(apply)(pt_op op, T a, T b)
+{
+    const U x = NAME(bits)(a);
+    const U y = NAME(bits)(b);
+    switch (op) {
+    case PT_ADD:
+        return IS_FLOAT ? (T)(a + b) : NAME(from)((U)(x + y));
+    case PT_MUL:
+        return IS_FLOAT ? (T)(a * b) : NAME(from)((U)(1U * x * y));
+    case PT_MIN:
+        return a < b ? a : b;
+    case PT_MAX:
+        return a > b ? a : b;
+    case PT_AND:
+        return NAME(from)(x & y);
+    case PT_OR:
+        return NAME(from)(x | y);
+    case PT_XOR:
+        return NAME(from)(x ^ y);
+    default:
+        return op == PT_FIRST ? a : b;
+    }
+}
+
+/* Separate accumulators let the compiler use vectors, for floats too. */
+INLINE void NAME(reduce)(const pt_operands *o, pt_op op, T start)
+{
+    enum { LANES = 128 / sizeof(T) };
+    const T *in = o->in;
+    T result = start;
+    size_t i = 0;
+    if (op != PT_FIRST && op != PT_LAST) {
+        T lanes[LANES];
+        for (size_t lane = 0; lane < LANES; lane++)
+            lanes[lane] = start;
+        for (; i + LANES <= o->count; i += LANES)
+            for (size_t lane = 0; lane < LANES; lane++)
+                lanes[lane] = NAME(apply)(op, lanes[lane], in[i + lane]);
+        for (size_t lane = 0; lane < LANES; lane++)
+            result = NAME(apply)(op, result, lanes[lane]);
+    }
+    for (; i < o->count; i++)
+        result = NAME(apply)(op, result, in[i]);
+    *(T *)o->out = result;
+}
+
+/* A head takes effect through a mask: a branch on it would be mispredicted at every segment. */
+INLINE void NAME(scan)(const pt_operands *o, pt_op op, T start, bool segmented, bool exclusive)
+{
+    const T *in = o->in;
+    const uint8_t *heads = o->flags;
+    T *out = o->out;
+    T sum = start;
+    for (size_t i = 0, count = o->count; i < count; i++) {
+        const T x = in[i];
+        if (segmented) {
+            const U head = (U) - (U)(heads[i] != 0);
+            const T fresh = op == PT_FIRST && !exclusive ? x : start;
+            sum = NAME(from)((U)((NAME(bits)(sum) & (U)~head) | (NAME(bits)(fresh) & head)));
+        }
+        const T next = NAME(apply)(op, sum, x);
+        out[i] = exclusive ? sum : next;
+        sum = next;
+    }
+}
+
+INLINE void NAME(fold)(const pt_operands *o, pt_op op, T start)
+{
+    const bool segmented = o->problem.primitive == PT_SEGSCAN;
+    if (o->problem.primitive == PT_REDUCE)
+        NAME(reduce)(o, op, start);
+    else if (segmented && o->problem.exclusive)
+        NAME(scan)(o, op, start, true, true);
+    else if (segmented)
+        NAME(scan)(o, op, start, true, false);
+    else if (o->problem.exclusive)
+        NAME(scan)(o, op, start, false, true);
+    else
+        NAME(scan)(o, op, start, false, false);
+}
+
+INLINE void NAME(pack)(const pt_operands *o)
+{
+    const T *in = o->in;
+    const uint8_t *flags = o->flags;
+    T *out = o->out;
+    size_t kept = 0;
+    for (size_t i = 0, count = o->count; i < count; i++) {
+        out[kept] = in[i];
+        kept += flags[i] != 0;
+    }
+    *o->kept = kept;
+}
+
+FOR_EACH_VECTOR_WIDTH static void NAME(loops)(const pt_operands *o, uint64_t start_bits)
+{
+    const T start = NAME(from)((U)start_bits);
+    if (o->problem.primitive == PT_PACK) {
+        NAME(pack)(o);
+        return;
+    }
+#pragma GCC unroll 9
+    for (int op = 0; op < PT_OPS; op++) /* unrolled, so that each operator gets its own loops */
+        if (op == (int)o->problem.op)
+            NAME(fold)(o, (pt_op)op, start);
+}
+
+#undef T
+#undef U

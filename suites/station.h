@@ -1,0 +1,20 @@
+/* Where subjects run: a context, queues and an engine on one device. */
+#ifndef PT_STATION_H
+#define PT_STATION_H
+
+#include "engine.h"
+
+typedef struct pt_station {
+    cl_context context;
+    pt_engine *engine;
+    cl_command_queue queue;
+    cl_command_queue timed_queue; /* with the device's timer on; NULL if it has none */
+    const pt_topology *topology;
+} pt_station;
+
+/* After a failure it still needs closing. */
+bool pt_station_open(pt_station *station, cl_device_id device, const pt_topology *topology,
+                     const pt_options *options, pt_error *error);
+void pt_station_close(pt_station *station);
+
+#endif

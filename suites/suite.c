@@ -1,0 +1,392 @@
+#include "suite.h"
+
+#include "names.h"
+#include "units.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_COMBINATIONS = 100000 };
+
+static const pt_format_id suite_format = {"primtune-suite", 1};
+
+typedef enum axis {
+    PRIMITIVE,
+    TYPE,
+    VALUE_TYPE,
+    OP,
+    EXCLUSIVE,
+    DESCENDING,
+    IN_PLACE,
+    DATA,
+    SEGMENT_LENGTH,
+    KEPT,
+    SIZE,
+    AXES,
+    VARIANT = AXES, /* these two add rows to a case, not cases */
+    ALGORITHM,
+    KEYS,
+} axis;
+
+static const char *const keys[] = {"primitive", "type",      "value_type",  "op",      "exclusive",
+                                   "descending", "in_place", "data",        "segment_length",
+                                   "kept",      "size",      "variant",     "algorithm",
+                                   "cases",     "description", "format",    "version", "$schema"};
+
+json_t *pt_suite_load(const char *name, pt_error *error)
+{
+    pt_text names = {0};
+    json_t *document = NULL;
+    for (const pt_source *suite = pt_builtin_suites; suite->name && !document; suite++) {
+        const size_t length = strcspn(suite->name, ".");
+        pt_print(&names, "%.*s, ", (int)length, suite->name);
+        if (strlen(name) == length && strncmp(name, suite->name, length) == 0)
+            document = pt_parse_json(name, suite->text, strlen(suite->text), error);
+    }
+    if (!document && access(name, F_OK) != 0) {
+        char *primitives = pt_or_abort(pt_list_names(PT_NAMES("", pt_primitives)));
+        pt_fail(error, PT_INVALID, "'%s' is not a file, a suite or a primitive; the choices are: %s%s",
+                name, names.data, primitives);
+        free(primitives);
+    } else if (!document) {
+        document = pt_read_json(name, error);
+    }
+    free(names.data);
+    return document;
+}
+
+/* ---- One value ---- */
+
+static bool parse_truth(const char *text, bool *value, pt_error *error)
+{
+    static const char *const names[] = {"false", "true"};
+    const int index = pt_find_name(PT_NAMES("value", names), text, error);
+    *value = index == 1;
+    return index >= 0;
+}
+
+static bool parse_share(const char *text, double *share, pt_error *error)
+{
+    char *end = NULL;
+    *share = strtod(text, &end);
+    if (end != text && *end == '%') {
+        *share /= 100;
+        end++;
+    }
+    return (end != text && !*end && *share >= 0 && *share <= 1) ||
+           pt_fail(error, PT_INVALID, "'%s' is not a share from 0 to 1, such as 0.5 or 50%%", text);
+}
+
+static bool set_axis(pt_case *c, axis which, const char *text, pt_error *error)
+{
+    pt_problem *problem = &c->problem;
+    switch (which) {
+    case PRIMITIVE:
+        problem->primitive = (pt_primitive)pt_find_name(PT_NAMES("primitive", pt_primitives), text, error);
+        break;
+    case TYPE:
+        problem->type = (pt_type)pt_find_name(PT_NAMES("type", pt_types), text, error);
+        break;
+    case VALUE_TYPE:
+        problem->value_type = strcmp(text, "none") == 0
+                                  ? PT_NO_TYPE
+                                  : (pt_type)pt_find_name(PT_NAMES("type", pt_types), text, error);
+        break;
+    case OP:
+        problem->op = (pt_op)pt_find_name(PT_NAMES("operator", pt_ops), text, error);
+        break;
+    case EXCLUSIVE:
+        return parse_truth(text, &problem->exclusive, error);
+    case DESCENDING:
+        return parse_truth(text, &problem->descending, error);
+    case IN_PLACE:
+        return parse_truth(text, &problem->in_place, error);
+    case DATA:
+        c->data = (pt_data)pt_find_name(PT_NAMES("data", pt_data_names), text, error);
+        break;
+    case SEGMENT_LENGTH:
+        if (pt_parse_size(text, &c->segment_length, error) && c->segment_length == 0)
+            pt_fail(error, PT_INVALID, "a segment has at least 1 element");
+        break;
+    case KEPT:
+        return parse_share(text, &c->kept, error);
+    default:
+        return pt_parse_size(text, &c->size, error);
+    }
+    return error->status == PT_OK;
+}
+
+static bool check_glob(const char *glob, pt_error *error)
+{
+    pt_text all = {0};
+    bool matched = false;
+    for (const pt_variant *const *variant = pt_variants; *variant; variant++) {
+        matched |= pt_variant_matches(*variant, glob);
+        pt_print(&all, " %s/%s", pt_primitives[(*variant)->primitive].name, (*variant)->name);
+    }
+    if (!matched)
+        pt_fail(error, PT_INVALID, "no variant matches '%s'; the choices are:%s", glob, all.data);
+    free(all.data);
+    return matched;
+}
+
+/* "2^10..2^14" stands for five sizes. */
+static bool add_size_range(json_t *texts, const char *text, pt_error *error)
+{
+    const char *dots = strstr(text, "..");
+    char *first = pt_or_abort(strndup(text, (size_t)(dots - text)));
+    size_t size = 0;
+    size_t last = 0;
+    if (pt_parse_size(first, &size, error) && pt_parse_size(dots + 2, &last, error) && (size == 0 || size > last))
+        pt_fail(error, PT_INVALID, "the range %s must run upwards from 1 or more", text);
+    for (; error->status == PT_OK && size <= last; size *= 2)
+        json_array_append_new(texts, json_sprintf("%zu", size));
+    free(first);
+    return error->status == PT_OK;
+}
+
+/* Checks one value of an axis, and adds it to `texts`. */
+static bool add_value(json_t *texts, axis which, const json_t *value, pt_error *error)
+{
+    json_t *text = json_is_string(value)    ? json_copy((json_t *)value)
+                   : json_is_integer(value) ? json_sprintf("%lld", (long long)json_integer_value(value))
+                   : json_is_real(value)    ? json_sprintf("%.17g", json_real_value(value))
+                   : json_is_boolean(value) ? json_string(json_is_true(value) ? "true" : "false")
+                                            : NULL;
+    const char *words = json_string_value(text);
+    pt_case scrap = {0};
+    if (!text)
+        pt_fail(error, PT_INVALID, "expected a name or a number, or a list of them");
+    else if (which == SIZE && strstr(words, ".."))
+        add_size_range(texts, words, error);
+    else if (which >= AXES ? check_glob(words, error) : set_axis(&scrap, which, words, error))
+        json_array_append(texts, text);
+    json_decref(text);
+    return error->status == PT_OK;
+}
+
+/* ---- One level: the suite, one of its "cases", or the command line ---- */
+
+/* For each key, an array of checked texts, or NULL. */
+typedef struct level {
+    json_t *values[KEYS];
+} level;
+
+static void release_level(level *l)
+{
+    for (unsigned i = 0; i < KEYS; i++)
+        json_decref(l->values[i]);
+}
+
+static bool read_values(json_t *texts, axis which, const json_t *given, const char *place, pt_error *error)
+{
+    if (!json_is_array(given))
+        return add_value(texts, which, given, error) || (place && pt_blame(error, "%s%s", place, keys[which]));
+    if (json_array_size(given) == 0)
+        return pt_fail(error, PT_INVALID, "%s%s: the list is empty", place ? place : "", keys[which]);
+    for (size_t i = 0; i < json_array_size(given); i++)
+        if (!add_value(texts, which, json_array_get(given, i), error))
+            return place && pt_blame(error, "%s%s[%zu]", place, keys[which], i);
+    return true;
+}
+
+/* `place` leads the messages, and is NULL for the command line. */
+static bool read_level(level *l, json_t *object, const char *place, bool is_top, pt_error *error)
+{
+    if (place && !json_is_object(object))
+        return pt_fail(error, PT_INVALID, "%.*s: expected an object of axes, such as {\"size\": \"2^20\"}",
+                       (int)strlen(place) - (is_top ? 2 : 1), place);
+    const char *key = NULL;
+    json_t *given = NULL;
+    json_object_foreach (object, key, given) {
+        pt_names names = PT_NAMES("key", keys);
+        names.count = is_top ? names.count : KEYS;
+        const int which = strcmp(key, "description") == 0 ? KEYS : pt_find_name(names, key, error);
+        if (which < 0)
+            return place && pt_blame(error, "%s%s", place, key);
+        if (which < KEYS && !read_values(l->values[which] = json_array(), (axis)which, given, place, error))
+            return false;
+    }
+    return true;
+}
+
+/* ---- Cases ---- */
+
+/* Clears what the primitive has no use for, so that such axes add no cases. */
+static void settle_case(pt_case *c, bool place_given)
+{
+    pt_problem *problem = &c->problem;
+    const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
+    const bool sorts = problem->primitive == PT_SORT;
+    problem->op = primitive->has_op ? problem->op : PT_ADD;
+    problem->exclusive &= primitive->scans;
+    problem->descending &= sorts;
+    problem->value_type = sorts ? problem->value_type : PT_NO_TYPE;
+    problem->in_place = primitive->works_in_place && (place_given ? problem->in_place : sorts);
+    c->files.flags = primitive->has_flags ? c->files.flags : NULL;
+    c->files.values = sorts ? c->files.values : NULL;
+    c->seeded = !pt_ops[problem->op].has_identity && problem->exclusive;
+}
+
+typedef struct expansion {
+    pt_suite *suite;
+    const pt_case *base;
+    json_t *seen;         /* each case's text, to its item's index */
+    pt_error meaningless; /* why the first combination that was left out was */
+    size_t combinations;
+} expansion;
+
+static void add_globs(json_t *list, const json_t *globs)
+{
+    if (globs)
+        json_array_extend(list, (json_t *)globs);
+}
+
+static void add_case(expansion *e, const pt_case *c, const level *l)
+{
+    json_t *json = pt_case_to_json(c);
+    char *key = pt_or_abort(json_dumps(json, JSON_COMPACT));
+    pt_suite *suite = e->suite;
+    if (!json_object_get(e->seen, key)) {
+        json_object_set_new(e->seen, key, json_integer((json_int_t)suite->count));
+        suite->items = pt_or_abort(realloc(suite->items, (suite->count + 1) * sizeof *suite->items));
+        suite->items[suite->count++] = (pt_item){*c, json_array(), json_array()};
+    }
+    const pt_item *item = &suite->items[json_integer_value(json_object_get(e->seen, key))];
+    add_globs(item->variants, l->values[VARIANT]);
+    if (!l->values[VARIANT] && l->values[ALGORITHM])
+        add_globs(item->algorithms, l->values[ALGORITHM]);
+    else if (!l->values[VARIANT])
+        json_array_append_new(item->algorithms, json_string("*"));
+    free(key);
+    json_decref(json);
+}
+
+static bool has_variant(const level *l, pt_primitive primitive)
+{
+    const pt_item item = {{.problem = {.primitive = primitive}},
+                          .variants = l->values[l->values[VARIANT] ? VARIANT : ALGORITHM]};
+    const pt_variant *const *variant = pt_variants;
+    while (*variant && !pt_item_admits(&item, *variant))
+        variant++;
+    return *variant;
+}
+
+static bool expand_level(expansion *e, const level *l, pt_error *error)
+{
+    size_t total = 1;
+    for (unsigned which = 0; which < AXES; which++)
+        total = pt_min(total * pt_max(json_array_size(l->values[which]), 1), MOST_COMBINATIONS + 1);
+    const size_t primitives = l->values[PRIMITIVE] ? 1 : PT_PRIMITIVES;
+    if ((e->combinations += total * primitives) > MOST_COMBINATIONS)
+        return pt_fail(error, PT_INVALID, "the axes make more than %d cases", MOST_COMBINATIONS);
+    for (size_t number = 0; number < total * primitives; number++) {
+        pt_case c = *e->base;
+        size_t rest = number;
+        for (unsigned which = AXES; which-- > 0;) {
+            const size_t count = json_array_size(l->values[which]);
+            if (count)
+                set_axis(&c, which, json_string_value(json_array_get(l->values[which], rest % count)), error);
+            rest /= pt_max(count, 1);
+        }
+        if (!l->values[PRIMITIVE])
+            c.problem.primitive = (pt_primitive)rest;
+        settle_case(&c, l->values[IN_PLACE]);
+        if (!pt_case_adopt_files(&c, error))
+            return false;
+        c.seeded |= !pt_ops[c.problem.op].has_identity && c.size == 0;
+        if (!has_variant(l, c.problem.primitive))
+            pt_fail(&e->meaningless, PT_INVALID, "no variant of %s matches; see 'primtune list'",
+                    pt_primitives[c.problem.primitive].name);
+        else if (pt_problem_check(&c.problem, &e->meaningless))
+            add_case(e, &c, l);
+    }
+    return true;
+}
+
+static bool has_text(const json_t *texts, const json_t *text)
+{
+    for (size_t i = 0; i < json_array_size(texts); i++)
+        if (json_equal(json_array_get(texts, i), text))
+            return true;
+    return false;
+}
+
+/* The innermost level that has an axis decides it. The command line's primitives only choose among
+ * a suite's own, and a file decides its own type, size and data. */
+static bool expand_group(expansion *e, const level levels[3], pt_error *error)
+{
+    const level *command = &levels[2];
+    level joined = {{0}};
+    for (unsigned which = 0; which < KEYS; which++)
+        for (unsigned i = 0; i < 3; i++)
+            if (levels[i].values[which] && (i < 2 || which != PRIMITIVE || !joined.values[which]))
+                joined.values[which] = levels[i].values[which];
+    if (e->base->files.input) {
+        joined.values[TYPE] = command->values[TYPE];
+        joined.values[SIZE] = joined.values[DATA] = NULL;
+    }
+    if (!command->values[PRIMITIVE])
+        return expand_level(e, &joined, error);
+    json_t *chosen = json_array();
+    for (size_t i = 0; i < json_array_size(joined.values[PRIMITIVE]); i++)
+        if (has_text(command->values[PRIMITIVE], json_array_get(joined.values[PRIMITIVE], i)))
+            json_array_append(chosen, json_array_get(joined.values[PRIMITIVE], i));
+    joined.values[PRIMITIVE] = chosen;
+    const bool ok = json_array_size(chosen) == 0 || expand_level(e, &joined, error);
+    json_decref(chosen);
+    return ok;
+}
+
+bool pt_suite_expand(pt_suite *suite, const char *name, json_t *document, json_t *overrides,
+                     const pt_case *base, pt_error *error)
+{
+    *suite = (pt_suite){0};
+    expansion e = {suite, base, .seen = json_object()};
+    level levels[3] = {{{0}}};
+    const json_t *groups = json_object_get(document, "cases");
+    char *place = pt_or_abort(pt_format("%s: ", name));
+    if (json_object_get(document, "format") && !pt_check_format(document, suite_format, error))
+        pt_blame(error, "%s", name);
+    else if (groups && json_array_size(groups) == 0)
+        pt_fail(error, PT_INVALID, "%scases: expected a list of objects of axes", place);
+    else if (read_level(&levels[0], document, place, true, error) &&
+             read_level(&levels[2], overrides, NULL, true, error) && !groups)
+        expand_group(&e, levels, error);
+    for (size_t i = 0; error->status == PT_OK && i < json_array_size(groups); i++) {
+        free(place);
+        place = pt_or_abort(pt_format("%s: cases[%zu].", name, i));
+        if (read_level(&levels[1], json_array_get(groups, i), place, false, error))
+            expand_group(&e, levels, error);
+        release_level(&levels[1]);
+        levels[1] = (level){{0}};
+    }
+    if (suite->count == 0)
+        pt_fail(error, PT_INVALID, "%s",
+                e.meaningless.status ? pt_error_text(&e.meaningless) : "the suite has none of those primitives");
+    free(place);
+    release_level(&levels[0]);
+    release_level(&levels[2]);
+    json_decref(e.seen);
+    pt_error_clear(&e.meaningless);
+    return error->status == PT_OK;
+}
+
+void pt_suite_release(pt_suite *suite)
+{
+    for (size_t i = 0; i < suite->count; i++) {
+        json_decref(suite->items[i].variants);
+        json_decref(suite->items[i].algorithms);
+    }
+    free(suite->items);
+    *suite = (pt_suite){0};
+}
+
+bool pt_item_admits(const pt_item *item, const pt_variant *variant)
+{
+    bool matches = json_array_size(item->variants) == 0;
+    for (size_t i = 0; i < json_array_size(item->variants); i++)
+        matches |= pt_variant_matches(variant, json_string_value(json_array_get(item->variants, i)));
+    return matches && variant->primitive == item->c.problem.primitive;
+}

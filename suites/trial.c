@@ -1,0 +1,189 @@
+#include "trial.h"
+
+#include "clock.h"
+#include "names.h"
+#include "results.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A turn is a run that is not timed, which takes the last subject's data out of the caches and
+ * wakes the device, and then a burst of samples. A long run needs no such start. */
+#define BURST_NS 3e6
+#define LONG_RUN_NS 2e8
+enum { MOST_IN_BURST = 8, MOST_SAMPLES = 200 };
+
+/* A subject that has run for this long is let off its least number of turns. */
+#define ENOUGH_NS 3e9
+
+typedef struct entrant {
+    pt_subject subject;
+    json_t *outcome, *samples;
+    bool running; /* has passed, and wants more turns */
+    unsigned turns, copy;
+    double latest_ns, spent_ns;
+} entrant;
+
+typedef struct trial {
+    const pt_station *station;
+    pt_pulse *pulse;
+    entrant *entrants;
+} trial;
+
+static void beat(const trial *t, const entrant *e)
+{
+    t->pulse->subject = (int)(e - t->entrants);
+    t->pulse->steps++;
+}
+
+static void conclude(entrant *e, pt_verdict verdict, const char *reason)
+{
+    json_object_set_new(e->outcome, "status", json_string(pt_verdict_names[verdict]));
+    if (reason)
+        json_object_set_new(e->outcome, "reason", pt_json_text(reason));
+    e->running = verdict == PT_PASSED;
+}
+
+static void conclude_by_error(entrant *e, pt_error *error)
+{
+    conclude(e,
+             error->status == PT_BUILD_FAILED   ? PT_DID_NOT_BUILD
+             : error->status == PT_DEVICE_ERROR ? PT_CRASHED
+                                                : PT_WAS_REFUSED,
+             pt_error_text(error));
+    pt_error_clear(error);
+}
+
+/* Binds the thread to one core, or gives it back what it had. */
+static void pin(const pt_station *station, hwloc_bitmap_t had, bool to_one)
+{
+    hwloc_topology_t hwloc = station->topology->hwloc;
+    if (to_one && hwloc_get_cpubind(hwloc, had, HWLOC_CPUBIND_THREAD) != 0)
+        hwloc_bitmap_copy(had, station->topology->allowed);
+    hwloc_bitmap_t set = pt_or_abort(hwloc_bitmap_dup(had));
+    if (to_one && hwloc_get_last_cpu_location(hwloc, set, HWLOC_CPUBIND_THREAD) != 0)
+        hwloc_bitmap_singlify(set);
+    hwloc_set_cpubind(hwloc, set, HWLOC_CPUBIND_THREAD);
+    hwloc_bitmap_free(set);
+}
+
+static bool run_once(const trial *t, entrant *e, pt_error *error)
+{
+    pt_subject *subject = &e->subject;
+    e->copy = (e->copy + 1) % subject->workload->copies;
+    beat(t, e);
+    if (subject->kind->restore && !subject->kind->restore(subject, e->copy, error))
+        return false;
+    const double start = pt_now_ns();
+    const bool ok = subject->kind->run(subject, e->copy, error);
+    e->latest_ns = pt_now_ns() - start;
+    return ok;
+}
+
+static void take_turn(const trial *t, entrant *e)
+{
+    pt_error error = {0};
+    const double start = pt_now_ns();
+    hwloc_bitmap_t had = e->subject.pinned ? pt_or_abort(hwloc_bitmap_alloc()) : NULL;
+    if (had)
+        pin(t->station, had, true);
+    bool ok = e->latest_ns > LONG_RUN_NS || run_once(t, e, &error);
+    double burst_ns = 0;
+    for (unsigned i = 0; ok && i < MOST_IN_BURST && burst_ns < BURST_NS; i++) {
+        ok = run_once(t, e, &error);
+        burst_ns += e->latest_ns;
+        json_array_append_new(e->samples, json_integer((json_int_t)e->latest_ns));
+    }
+    if (had)
+        pin(t->station, had, false);
+    hwloc_bitmap_free(had);
+    e->turns++;
+    e->spent_ns += pt_now_ns() - start;
+    if (!ok)
+        conclude_by_error(e, &error);
+}
+
+static void enter(const trial *t, entrant *e, const json_t *asked, bool verified)
+{
+    static const pt_subject_kind *const kinds[] = {&pt_plan_subject, &pt_limit_subject, &pt_routine_subject};
+    const char *kind = json_string_value(json_object_get(asked, "kind"));
+    pt_subject *subject = &e->subject;
+    subject->kind = kinds[0];
+    for (size_t i = 1; i < PT_LENGTH(kinds); i++)
+        if (strcmp(kinds[i]->name, kind) == 0)
+            subject->kind = kinds[i];
+
+    pt_error error = {0};
+    char *fault = NULL;
+    beat(t, e);
+    const double start = pt_now_ns();
+    bool ok = subject->kind->prepare(subject, json_string_value(json_object_get(asked, "name")), &error);
+    const double built = pt_now_ns();
+    json_object_set_new(e->outcome, "build_ns", json_integer((json_int_t)(built - start)));
+    beat(t, e);
+    ok = ok && (verified || subject->kind->verify(subject, &fault, &error));
+    /* A serial routine compiles nothing at its first run, so that run tells how long it takes. */
+    e->latest_ns = subject->pinned ? pt_now_ns() - built : 0;
+    if (ok)
+        conclude(e, fault ? PT_WRONG : PT_PASSED, fault);
+    else
+        conclude_by_error(e, &error);
+    free(fault);
+}
+
+/* Turns go round until no subject wants one, so drift hits all alike. A fast subject therefore
+ * stays as long as any does. */
+static void time_all(const trial *t, size_t count, const json_t *timing)
+{
+    const double wanted_ns = 1e9 * json_number_value(json_object_get(timing, "seconds"));
+    const double cutoff_ns = json_number_value(json_object_get(timing, "cutoff_ns"));
+    const json_int_t turns = json_integer_value(json_object_get(timing, "turns"));
+    for (bool more = true; more;) {
+        more = false;
+        for (entrant *e = t->entrants; e < t->entrants + count; e++) {
+            if (!e->running)
+                continue;
+            take_turn(t, e);
+            if (e->spent_ns > wanted_ns + ENOUGH_NS ||
+                (cutoff_ns > 0 && pt_summarize(e->samples).min > cutoff_ns))
+                e->running = false;
+            const bool is_own = e->subject.kind == &pt_plan_subject;
+            more |= e->running && (e->turns < turns || (is_own && e->spent_ns < wanted_ns &&
+                                                        json_array_size(e->samples) < MOST_SAMPLES));
+        }
+    }
+}
+
+json_t *pt_run_trial(const pt_station *station, pt_workload *workload, const json_t *request, pt_pulse *pulse)
+{
+    const json_t *subjects = json_object_get(request, "subjects");
+    const json_t *timing = json_object_get(request, "timing");
+    const size_t count = json_array_size(subjects);
+    const trial t = {station, pulse, pt_or_abort(calloc(count + 1, sizeof(entrant)))};
+    for (size_t i = 0; i < count; i++) {
+        entrant *e = &t.entrants[i];
+        *e = (entrant){{.station = station, .workload = workload}, json_object(), .samples = json_array()};
+        enter(&t, e, json_array_get(subjects, i), json_is_true(json_object_get(timing, "verified")));
+    }
+    if (timing)
+        time_all(&t, count, timing);
+
+    json_t *outcomes = json_array();
+    for (entrant *e = t.entrants; e < t.entrants + count; e++) {
+        const pt_subject_kind *kind = e->subject.kind;
+        const bool passed = pt_verdict_of(e->outcome) == PT_PASSED;
+        beat(&t, e);
+        if (passed && timing)
+            json_object_set(e->outcome, "samples_ns", e->samples);
+        if (passed && kind->describe)
+            kind->describe(&e->subject, e->outcome);
+        if (kind->release)
+            kind->release(&e->subject);
+        free(e->subject.state);
+        json_decref(e->samples);
+        json_array_append_new(outcomes, e->outcome);
+    }
+    pulse->subject = -1;
+    free(t.entrants);
+    return outcomes;
+}

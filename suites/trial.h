@@ -1,0 +1,24 @@
+/* A trial: subjects on one workload. Each gets a verdict, and then those that passed are timed. */
+#ifndef PT_TRIAL_H
+#define PT_TRIAL_H
+
+#include "subject.h"
+
+#include <stdatomic.h>
+
+/* What a trial is doing, for another process to watch. It changes outside the timed spans. */
+typedef struct pt_pulse {
+    atomic_int subject; /* -1 for none */
+    atomic_uint steps;  /* goes up with each build and each run */
+} pt_pulse;
+
+/* A request is {"subjects": [{"kind": ..., "name": ...}, ...], "timing": {...}}.
+ *
+ * Without "timing" there are only verdicts. With it, subjects take turns until "seconds" have passed
+ * for each and it has had "turns" turns; a slow one is let off sooner. One whose first turn is slower
+ * than "cutoff_ns" gets no more. "verified": true skips the verdict.
+ *
+ * The reply has an outcome for each subject: "status", and "reason" or "samples_ns". */
+json_t *pt_run_trial(const pt_station *station, pt_workload *workload, const json_t *request, pt_pulse *pulse);
+
+#endif

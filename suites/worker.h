@@ -1,0 +1,51 @@
+/* Trials run in a worker process, so that a kernel that crashes or hangs costs only itself.
+ * The worker is this program again, spawned afresh: OpenCL does not survive a fork. */
+#ifndef PT_WORKER_H
+#define PT_WORKER_H
+
+#include "channel.h"
+
+#include <signal.h>
+#include <sys/types.h>
+
+/* The hidden command that a worker is started with. */
+#define PT_WORKER_COMMAND "worker"
+
+/* The worker's side. Returns its exit status. */
+int pt_worker_main(void);
+
+/* The caller fills the first part and zeroes the rest. */
+typedef struct pt_worker {
+    size_t device_number;
+    const char *cache_folder; /* or NULL */
+    double timeout_s;         /* for one build or run; a large input gets more */
+    double stop_at_ns;        /* if not 0, when to give up on a trial without blaming it */
+
+    pt_device device;   /* probed; its `id` means nothing in this process */
+    char *failed_probe; /* or NULL */
+
+    pid_t pid;
+    int socket;
+    pt_shared_page *page;
+} pt_worker;
+
+/* Set by a signal handler to make pt_worker_trial give up. */
+extern volatile sig_atomic_t pt_interrupted;
+
+/* Starts the process, unless it is running. Failure means that the device is not usable. */
+bool pt_worker_start(pt_worker *worker, pt_error *error);
+
+/* The next trial gets a fresh process. */
+void pt_worker_stop(pt_worker *worker);
+void pt_worker_release(pt_worker *worker);
+
+/* pt_run_trial's request and outcomes, as {"outcomes": [...]} with facts about the workload.
+ * A subject that kills or stalls the worker gets that as its outcome, and the others run again.
+ * Returns NULL without an error if it was interrupted or ran out of time. Takes `subjects` and
+ * `timing`, which may be NULL. */
+json_t *pt_worker_trial(pt_worker *worker, const pt_case *c, json_t *subjects, json_t *timing,
+                        pt_error *error);
+
+json_t *pt_subject_json(const pt_subject_kind *kind, const char *name);
+
+#endif

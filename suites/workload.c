@@ -1,0 +1,261 @@
+#include "workload.h"
+
+#include "clock.h"
+#include "generate.h"
+#include "launcher.h"
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { GUARD_BYTES = 4096, POISON = 0xa5 };
+
+/* Rotating inputs hold this many elements in all, which no predictor remembers. */
+enum { ROTATED_ELEMENTS = 1 << 17, MOST_COPIES = 64 };
+
+static size_t byte_of(const pt_mirror *array, unsigned copy)
+{
+    return (array->first + copy * array->stride) * array->element_size;
+}
+
+static void *host_at(const pt_mirror *array, unsigned copy)
+{
+    return array->host ? array->host + byte_of(array, copy) : NULL;
+}
+
+static bool allocate(pt_workload *w, unsigned which, size_t element_size, size_t count,
+                     cl_context context, pt_error *error)
+{
+    if (element_size == 0)
+        return true;
+    const unsigned copies = which < PT_OUT ? w->copies : 1;
+    const size_t guard = GUARD_BYTES / element_size;
+    pt_mirror *array = &w->array[which];
+    *array = (pt_mirror){element_size, count, guard + w->c.offset * (which + 1),
+                         .stride = pt_ceil_div(count, 256) * 256};
+    array->bytes = pt_ceil_div(byte_of(array, copies) + GUARD_BYTES, GUARD_BYTES) * GUARD_BYTES;
+    if (!(array->host = pt_allocated(error, aligned_alloc(GUARD_BYTES, array->bytes))))
+        return false;
+    memset(array->host, POISON, array->bytes);
+    cl_int code = CL_SUCCESS;
+    array->device = clCreateBuffer(context, CL_MEM_READ_WRITE, array->bytes, NULL, &code);
+    return pt_cl_ok(error, code, "clCreateBuffer");
+}
+
+static bool fill_inputs(pt_workload *w, pt_error *error)
+{
+    const pt_case *c = &w->c;
+    for (unsigned copy = 0; copy < w->copies; copy++) {
+        void *in = host_at(&w->array[PT_IN], copy);
+        void *flags = host_at(&w->array[PT_FLAGS], copy);
+        void *values = host_at(&w->array[PT_VALUES_IN], copy);
+        if (!c->files.input)
+            pt_generate_input(c, copy, in);
+        if (flags && !c->files.flags)
+            pt_generate_flags(c, copy, flags);
+        if (values && !c->files.values)
+            pt_generate_values(c, copy, values);
+        if (!pt_case_read_files(c, in, flags, values, error))
+            return false;
+    }
+    return true;
+}
+
+static bool write_bytes(const pt_workload *w, const pt_mirror *array, size_t first, size_t bytes,
+                        pt_error *error)
+{
+    return bytes == 0 || pt_cl_ok(error,
+                                  clEnqueueWriteBuffer(w->queue, array->device, CL_TRUE, first, bytes,
+                                                       array->host + first, 0, NULL, NULL),
+                                  "clEnqueueWriteBuffer");
+}
+
+/* The first write also allocates, so a second one is timed. */
+static bool upload(pt_workload *w, pt_error *error)
+{
+    for (const pt_mirror *array = w->array; array < w->array + PT_OUT; array++) {
+        if (!write_bytes(w, array, 0, array->bytes, error))
+            return false;
+        const double start = pt_now_ns();
+        if (!write_bytes(w, array, byte_of(array, 0), array->count * array->element_size, error) ||
+            !pt_cl_ok(error, clFinish(w->queue), "clFinish"))
+            return false;
+        w->upload_ns += array->host ? pt_now_ns() - start : 0;
+    }
+    return true;
+}
+
+static bool solve(pt_workload *w, pt_error *error)
+{
+    pt_operands *expected = &w->expected;
+    *expected = pt_workload_on_host(w, 0);
+    expected->in = host_at(&w->array[PT_IN], 0);
+    expected->values_in = host_at(&w->array[PT_VALUES_IN], 0);
+    expected->kept = &w->expected_kept;
+    expected->out = pt_calloc(error, w->array[PT_OUT].count, w->array[PT_OUT].element_size);
+    expected->values_out = pt_calloc(error, w->array[PT_VALUES_OUT].count * w->array[PT_VALUES_OUT].element_size, 1);
+    return error->status == PT_OK && pt_oracle_solve(expected, error);
+}
+
+bool pt_workload_create(pt_workload *w, const pt_case *c, bool rotates, cl_context context,
+                        cl_command_queue queue, pt_error *error)
+{
+    const pt_problem *problem = &c->problem;
+    const size_t size = pt_element_size(problem);
+    const size_t value_size = pt_types[problem->value_type].size;
+    *w = (pt_workload){*c, queue, .copies = 1};
+    if (rotates && !c->files.input)
+        w->copies = pt_power_within(ROTATED_ELEMENTS / pt_max(c->size, 1), 1, MOST_COPIES);
+    return allocate(w, PT_IN, size, c->size, context, error) &&
+           allocate(w, PT_FLAGS, pt_primitives[problem->primitive].has_flags, c->size, context, error) &&
+           allocate(w, PT_VALUES_IN, value_size, c->size, context, error) &&
+           allocate(w, PT_OUT, size, problem->primitive == PT_REDUCE ? 1 : c->size, context, error) &&
+           allocate(w, PT_VALUES_OUT, value_size, c->size, context, error) &&
+           allocate(w, PT_KEPT, problem->primitive == PT_PACK ? sizeof(cl_ulong) : 0, 1, context, error) &&
+           fill_inputs(w, error) && upload(w, error) && solve(w, error);
+}
+
+void pt_workload_release(pt_workload *w)
+{
+    for (unsigned i = 0; i < PT_ARRAYS; i++) {
+        free(w->array[i].host);
+        if (w->array[i].device)
+            clReleaseMemObject(w->array[i].device);
+    }
+    free(w->expected.out);
+    free(w->expected.values_out);
+    *w = (pt_workload){0};
+}
+
+pt_operands pt_workload_on_host(const pt_workload *w, unsigned copy)
+{
+    const pt_case *c = &w->c;
+    void *out = host_at(&w->array[PT_OUT], 0);
+    void *values_out = host_at(&w->array[PT_VALUES_OUT], 0);
+    return (pt_operands){
+        .problem = c->problem,
+        .count = c->size,
+        .in = c->problem.in_place ? out : host_at(&w->array[PT_IN], copy),
+        .flags = host_at(&w->array[PT_FLAGS], copy),
+        .values_in = c->problem.in_place ? values_out : host_at(&w->array[PT_VALUES_IN], copy),
+        .out = out,
+        .values_out = values_out,
+        .kept = host_at(&w->array[PT_KEPT], 0),
+        .seeded = c->seeded,
+        .initial = c->seeded ? pt_generate_initial(c) : 0,
+    };
+}
+
+static pt_device_array device_at(const pt_workload *w, unsigned which, unsigned copy)
+{
+    const pt_mirror *array = &w->array[which];
+    return (pt_device_array){array->device, array->first + copy * array->stride};
+}
+
+pt_device_operands pt_workload_on_device(const pt_workload *w, unsigned copy)
+{
+    const bool in_place = w->c.problem.in_place;
+    return (pt_device_operands){
+        .queue = w->queue,
+        .in = in_place ? device_at(w, PT_OUT, 0) : device_at(w, PT_IN, copy),
+        .flags = device_at(w, PT_FLAGS, copy),
+        .values_in = in_place ? device_at(w, PT_VALUES_OUT, 0) : device_at(w, PT_VALUES_IN, copy),
+        .out = device_at(w, PT_OUT, 0),
+        .values_out = device_at(w, PT_VALUES_OUT, 0),
+        .kept = device_at(w, PT_KEPT, 0),
+    };
+}
+
+bool pt_workload_poison(pt_workload *w, bool on_device, pt_error *error)
+{
+    const cl_uint pattern = POISON * 0x01010101U;
+    for (const pt_mirror *array = w->array + PT_OUT; array < w->array + PT_ARRAYS; array++) {
+        if (array->host && !on_device)
+            memset(array->host, POISON, array->bytes);
+        else if (array->host)
+            pt_cl_ok(error,
+                     clEnqueueFillBuffer(w->queue, array->device, &pattern, sizeof pattern, 0,
+                                         array->bytes, 0, NULL, NULL),
+                     "clEnqueueFillBuffer");
+    }
+    return error->status == PT_OK && pt_cl_ok(error, clFinish(w->queue), "clFinish");
+}
+
+bool pt_workload_restore(pt_workload *w, bool on_device, unsigned copy, pt_error *error)
+{
+    static const unsigned pairs[][2] = {{PT_IN, PT_OUT}, {PT_VALUES_IN, PT_VALUES_OUT}};
+    if (!w->c.problem.in_place)
+        return true;
+    for (size_t i = 0; i < PT_LENGTH(pairs); i++) {
+        const pt_mirror *from = &w->array[pairs[i][0]];
+        const pt_mirror *to = &w->array[pairs[i][1]];
+        const size_t bytes = from->count * from->element_size;
+        if (bytes && !on_device)
+            memcpy(host_at(to, 0), host_at(from, copy), bytes);
+        else if (bytes)
+            pt_cl_ok(error,
+                     clEnqueueCopyBuffer(w->queue, from->device, to->device, byte_of(from, copy),
+                                         byte_of(to, 0), bytes, 0, NULL, NULL),
+                     "clEnqueueCopyBuffer");
+    }
+    return error->status == PT_OK && (!on_device || pt_cl_ok(error, clFinish(w->queue), "clFinish"));
+}
+
+static bool read_all(const pt_workload *w, const pt_mirror *array, void *to, pt_error *error)
+{
+    return !array->host ||
+           pt_cl_ok(error,
+                    clEnqueueReadBuffer(w->queue, array->device, CL_TRUE, 0, array->bytes, to, 0, NULL, NULL),
+                    "clEnqueueReadBuffer");
+}
+
+bool pt_workload_download(pt_workload *w, pt_error *error)
+{
+    const double start = pt_now_ns();
+    for (const pt_mirror *array = w->array + PT_OUT; array < w->array + PT_ARRAYS; array++)
+        if (!read_all(w, array, array->host, error))
+            return false;
+    w->download_ns = pt_now_ns() - start;
+    return true;
+}
+
+static bool is_poison(const char *bytes, size_t count)
+{
+    return count == 0 || ((unsigned char)bytes[0] == POISON && memcmp(bytes, bytes + 1, count - 1) == 0);
+}
+
+char *pt_workload_judge(const pt_workload *w, pt_strictness strictness)
+{
+    const pt_operands got = pt_workload_on_host(w, 0);
+    char *fault = pt_oracle_judge(&w->expected, &got, strictness);
+    for (unsigned i = PT_OUT; !fault && i < PT_ARRAYS; i++) {
+        const pt_mirror *array = &w->array[i];
+        /* Another's pack may use all its room; primtune's writes only what it keeps. */
+        const size_t count = i == PT_OUT && strictness < PT_ANY_ORDER ? pt_output_count(&got) : array->count;
+        const size_t end = byte_of(array, 0) + count * array->element_size;
+        if (array->host && !(is_poison(array->host, byte_of(array, 0)) &&
+                             is_poison(array->host + end, array->bytes - end)))
+            fault = pt_or_abort(strdup("it wrote outside its output"));
+    }
+    return fault;
+}
+
+bool pt_workload_inputs_intact(const pt_workload *w, bool *intact, pt_error *error)
+{
+    *intact = true;
+    for (const pt_mirror *array = w->array; array < w->array + PT_OUT; array++) {
+        char *copy = pt_calloc(error, array->bytes, 1);
+        if (copy && array->host && read_all(w, array, copy, error))
+            *intact &= memcmp(copy, array->host, array->bytes) == 0;
+        free(copy);
+    }
+    return error->status == PT_OK;
+}
+
+pt_traffic pt_workload_traffic(const pt_workload *w)
+{
+    const size_t size = pt_element_size(&w->c.problem);
+    const size_t copied = w->c.problem.primitive == PT_REDUCE ? 0 : pt_output_count(&w->expected);
+    return (pt_traffic){copied * size, (w->c.size - copied) * size, w->array[PT_FLAGS].count,
+                        w->array[PT_VALUES_IN].count * w->array[PT_VALUES_IN].element_size};
+}

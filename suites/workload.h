@@ -1,0 +1,63 @@
+/* A case's data, on the host and on the device, and the verdict on what a subject made of it. */
+#ifndef PT_WORKLOAD_H
+#define PT_WORKLOAD_H
+
+#include "case.h"
+#include "oracle.h"
+
+enum { PT_IN, PT_FLAGS, PT_VALUES_IN, PT_OUT, PT_VALUES_OUT, PT_KEPT, PT_ARRAYS };
+
+/* Host and device hold it in the same layout: a guard, the case's offset, each copy, a guard. */
+typedef struct pt_mirror {
+    size_t element_size; /* 0 if the case has no such array */
+    size_t count;
+    size_t first, stride; /* in elements: to the first copy, and from one to the next */
+    size_t bytes;
+    char *host;
+    cl_mem device;
+} pt_mirror;
+
+typedef struct pt_workload {
+    pt_case c;
+    cl_command_queue queue;
+    unsigned copies; /* a small input rotates, or the branch predictor would learn it */
+    pt_mirror array[PT_ARRAYS];
+    pt_operands expected; /* of copy 0 */
+    uint64_t expected_kept;
+    double upload_ns, download_ns; /* of one copy's inputs, and of the outputs */
+} pt_workload;
+
+/* The host's copies of the data: input, output, expected output, and a serial sort's scratch. */
+enum { PT_WORKLOAD_COPIES = 4 };
+
+/* The workload must not move. After a failure it still needs releasing. */
+bool pt_workload_create(pt_workload *w, const pt_case *c, bool rotates, cl_context context,
+                        cl_command_queue queue, pt_error *error);
+void pt_workload_release(pt_workload *w);
+
+pt_operands pt_workload_on_host(const pt_workload *w, unsigned copy);
+pt_device_operands pt_workload_on_device(const pt_workload *w, unsigned copy);
+
+/* Fills the outputs, guards included, with a pattern. */
+bool pt_workload_poison(pt_workload *w, bool on_device, pt_error *error);
+
+/* Puts back the input that a run in place used up. */
+bool pt_workload_restore(pt_workload *w, bool on_device, unsigned copy, pt_error *error);
+
+/* Brings the device's outputs to the host. */
+bool pt_workload_download(pt_workload *w, pt_error *error);
+
+/* What is wrong with the host's outputs of copy 0 or with their guards, or NULL. To be freed. */
+char *pt_workload_judge(const pt_workload *w, pt_strictness strictness);
+
+/* Whether the device's inputs are as they were uploaded. */
+bool pt_workload_inputs_intact(const pt_workload *w, bool *intact, pt_error *error);
+
+/* The fewest bytes that any algorithm must copy from input to output, and must only read. */
+typedef struct pt_traffic {
+    size_t copied, read, flags_read, values_copied;
+} pt_traffic;
+
+pt_traffic pt_workload_traffic(const pt_workload *w);
+
+#endif
