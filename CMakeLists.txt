@@ -36,7 +36,8 @@ primtune_folder(kernels USES pt_base OpenCL::OpenCL)
 primtune_folder(runtime USES pt_kernels hwloc Threads::Threads)
 primtune_folder(results USES pt_base)
 primtune_folder(suites USES pt_runtime pt_results ${CMAKE_DL_LIBS})
-primtune_folder(cli USES pt_suites)
+primtune_folder(tuner USES pt_suites)
+primtune_folder(cli USES pt_tuner)
 primtune_variant_table(pt_table ${PROJECT_SOURCE_DIR}/kernels)
 
 primtune_embed(builtin_suites pt_builtin_suites *.json ${PROJECT_SOURCE_DIR}/suites/builtin)
@@ -57,8 +58,13 @@ set_target_properties(libprimtune PROPERTIES OUTPUT_NAME primtune)
 add_library(primtune::primtune ALIAS libprimtune)
 
 # All of the program but its table of variants.
-set(PRIMTUNE_PROGRAM_PARTS pt_base pt_kernels pt_runtime pt_results pt_suites)
+set(PRIMTUNE_PROGRAM_PARTS pt_base pt_kernels pt_runtime pt_results pt_suites pt_tuner)
 add_executable(primtune)
 target_link_libraries(primtune PRIVATE ${PRIMTUNE_PROGRAM_PARTS} pt_cli pt_table)
 
 include(cmake/Bundle.cmake)
+
+if(PRIMTUNE_TESTS AND TARGET cmocka)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -95,7 +95,7 @@ static void close_output(output *out, bool renamed)
     free(out->target);
 }
 
-static bool write_all(int descriptor, pt_bytes part)
+bool pt_write_all(int descriptor, pt_bytes part)
 {
     for (size_t done = 0; done < part.size;) {
         const ssize_t written = write(descriptor, (const char *)part.data + done, part.size - done);
@@ -111,7 +111,7 @@ bool pt_write_file(const char *path, const pt_bytes *parts, size_t count, pt_err
     output out;
     bool ok = open_output(&out, path);
     for (size_t i = 0; ok && i < count; i++)
-        ok = write_all(out.descriptor, parts[i]);
+        ok = pt_write_all(out.descriptor, parts[i]);
     if (ok && out.temporary)
         ok = fsync(out.descriptor) == 0 && rename(out.temporary, out.target) == 0;
     if (!ok)

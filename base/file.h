@@ -15,6 +15,9 @@ char *pt_read_file(const char *path, size_t limit, size_t *size, pt_error *error
 /* Replaces `path` with the parts, joined. A pipe or a device is written directly. */
 bool pt_write_file(const char *path, const pt_bytes *parts, size_t count, pt_error *error);
 
+/* Writes all of `part` to a descriptor, or leaves the cause in errno. */
+bool pt_write_all(int descriptor, pt_bytes part);
+
 /* Whether pt_write_file could write there now. Changes nothing. */
 bool pt_can_write(const char *path, pt_error *error);
 

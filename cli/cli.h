@@ -115,7 +115,9 @@ bool cli_check_output(cli_state *cli, const char *path);
 typedef void device_work(cli_state *cli, pt_worker *worker, void *context);
 bool cli_for_each_device(cli_state *cli, bool cached, device_work *work, void *context);
 
-/* Appends the worker's device to a result file, and returns its index there. */
+void cli_announce_device(const pt_worker *worker);
+
+/* Announces the worker's device, appends it to a result file, and returns its index there. */
 json_int_t cli_record_device(const cli_state *cli, const pt_worker *worker, json_t *document);
 
 /* Writes the results to -o, if it was given, and returns the exit status that they call for. */

@@ -203,17 +203,22 @@ bool cli_for_each_device(cli_state *cli, bool cached, device_work *work, void *c
     return all_usable && !pt_interrupted && cli->error.status == PT_OK;
 }
 
-json_int_t cli_record_device(const cli_state *cli, const pt_worker *worker, json_t *document)
+void cli_announce_device(const pt_worker *worker)
 {
     const pt_device *device = &worker->device;
-    json_t *devices = json_object_get(document, "devices");
-    json_t *json = pt_device_to_json(device, &cli->topology);
-    printf("%sdevice %zu: %s (%s, %s)\n", json_array_size(devices) ? "\n" : "", worker->device_number,
-           device->name, device->platform, device->driver);
-    if (worker->failed_probe) {
-        json_object_set_new(json, "failed_probe", json_string(worker->failed_probe));
+    printf("device %zu: %s (%s, %s)\n", worker->device_number, device->name, device->platform, device->driver);
+    fflush(stdout);
+    if (worker->failed_probe)
         fprintf(stderr, "primtune: %s\n", worker->failed_probe);
-    }
+}
+
+json_int_t cli_record_device(const cli_state *cli, const pt_worker *worker, json_t *document)
+{
+    json_t *devices = json_object_get(document, "devices");
+    json_t *json = pt_device_to_json(&worker->device, &cli->topology);
+    cli_announce_device(worker);
+    if (worker->failed_probe)
+        json_object_set_new(json, "failed_probe", json_string(worker->failed_probe));
     json_array_append_new(devices, json);
     return (json_int_t)json_array_size(devices) - 1;
 }

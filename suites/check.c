@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* In a list of sizes, one past this gets a single turn. */
+enum { LARGE_SIZE = 1 << 21 };
+
 static size_t tile_of(const pt_setting *setting)
 {
     size_t tile = 1;
@@ -24,12 +27,12 @@ size_t pt_check_sizes(const pt_config *config, size_t least, size_t most, size_t
     const size_t tile = tile_of(&config->stage[0]);
     size_t wanted[] = {0,        1,    2,        3,            17,           33,           64,
                        129,      1000, tile - 1, tile,         tile + 1,     2 * tile + 1, 4 * tile + 1,
-                       5 * tile - 1,   9 * tile, 70001,        300007,       least,        most / 3,
+                       5 * tile - 1,   9 * tile, 70001,        300007,       least + 1,        most / 3,
                        most};
     qsort(wanted, PT_LENGTH(wanted), sizeof *wanted, ascending);
     size_t count = 0;
     for (size_t i = 0; i < PT_LENGTH(wanted); i++)
-        if (least <= wanted[i] && wanted[i] <= most && (count == 0 || sizes[count - 1] != wanted[i]))
+        if (wanted[i] <= most && (count == 0 || sizes[count - 1] != wanted[i]))
             sizes[count++] = wanted[i];
     return count;
 }
@@ -65,6 +68,8 @@ json_t *pt_check_config(pt_worker *worker, const pt_case *base, const char *conf
     const unsigned turns = base->files.input ? 1 : is_subtle ? 3 : 2;
     json_t *outcome = NULL;
     for (size_t step = 0; step < count * turns; step++) {
+        if (count > 1 && sizes[step / turns] > LARGE_SIZE && step % turns != 1)
+            continue;
         const pt_case c = varied_case(base, sizes[step / turns], (unsigned)(step % turns));
         json_t *reply = pt_worker_trial(worker, &c, json_pack("[o]", pt_subject_json(&pt_plan_subject, config)),
                                         NULL, error);

@@ -5,7 +5,7 @@
 #include "random.h"
 #include "worker.h"
 
-/* Small sizes, those about the config's tile, and a few long odd ones, from `least` to `most`. */
+/* Small sizes, those about the config's tile, and a few long odd ones between `least` and `most`. */
 enum { PT_MOST_CHECK_SIZES = 32 };
 size_t pt_check_sizes(const pt_config *config, size_t least, size_t most, size_t *sizes);
 

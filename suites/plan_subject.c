@@ -45,8 +45,8 @@ static bool run_on(pt_subject *subject, cl_command_queue queue, unsigned copy, c
         .kept = span(on.kept),
         .values_in = span(on.values_in),
         .values_out = span(on.values_out),
-        .initial = w->expected.initial,
-        .seeded = w->expected.seeded,
+        .initial = w->initial,
+        .seeded = w->c.seeded,
     };
     return pt_plan_run(&own->plan, queue, &job, events, &own->report, error) &&
            pt_cl_ok(error, clFinish(queue), "clFinish");

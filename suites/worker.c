@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <poll.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -99,14 +100,14 @@ typedef struct loss {
     char reason[96];
 } loss;
 
-/* Sends a request and waits for its reply. Without one, the worker is gone and `lost` says how. */
-static json_t *ask(pt_worker *worker, const json_t *request, size_t size, loss *lost)
+/* Waits for a reply. Without one, the worker is gone and `lost` says how. */
+static json_t *await(pt_worker *worker, size_t size, loss *lost)
 {
     const pt_pulse *pulse = &worker->page->pulse;
     unsigned steps = pulse->steps;
     double since = pt_now_ns();
     double allowed_ns = 0;
-    *lost = (loss){.kind = pt_send(worker->socket, request) ? NONE : DIED};
+    *lost = (loss){.kind = NONE};
     while (lost->kind == NONE) {
         if (poll(&(struct pollfd){worker->socket, POLLIN, 0}, 1, WATCH_MS) > 0) {
             json_t *reply = pt_receive(worker->socket);
@@ -135,17 +136,22 @@ static json_t *ask(pt_worker *worker, const json_t *request, size_t size, loss *
     return NULL;
 }
 
-bool pt_worker_start(pt_worker *worker, pt_error *error)
+/* Starts the process, and asks it to open the device. */
+static bool begin_start(pt_worker *worker, pt_error *error)
 {
-    if (worker->pid)
-        return true;
     if (!launch(worker, error))
         return false;
     json_t *request = json_pack("{s:I, s:o*}", "device", (json_int_t)worker->device_number, "cache",
                                 worker->cache_folder ? json_string(worker->cache_folder) : NULL);
-    loss lost;
-    json_t *reply = ask(worker, request, 0, &lost);
+    pt_send(worker->socket, request);
     json_decref(request);
+    return true;
+}
+
+static bool finish_start(pt_worker *worker, pt_error *error)
+{
+    loss lost;
+    json_t *reply = await(worker, 0, &lost);
     pt_error failure = {0};
     if (reply && pt_reply_ok(reply, &failure)) {
         const char *failed_probe = json_string_value(json_object_get(reply, "failed_probe"));
@@ -162,18 +168,81 @@ bool pt_worker_start(pt_worker *worker, pt_error *error)
     return worker->pid;
 }
 
+bool pt_worker_start(pt_worker *worker, pt_error *error)
+{
+    return worker->pid || (begin_start(worker, error) && finish_start(worker, error));
+}
+
 void pt_worker_stop(pt_worker *worker)
 {
     if (worker->pid)
         end(worker, true);
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    remove(path);
+    return 0;
+}
+
 void pt_worker_release(pt_worker *worker)
 {
+    for (size_t i = 0; i < worker->builder_count; i++) {
+        if (worker->builders[i].pid)
+            end(&worker->builders[i], false);
+        free(worker->builders[i].failed_probe);
+    }
     pt_worker_stop(worker);
+    if (worker->builders_folder)
+        nftw(worker->builders_folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    free(worker->builders_folder);
+    free(worker->builders);
     free(worker->failed_probe);
-    worker->failed_probe = NULL;
+    *worker = (pt_worker){0};
 }
+
+/* ---- Builders ---- */
+
+void pt_hire_builders(pt_worker *worker, size_t count)
+{
+    const char *parent = getenv("TMPDIR");
+    char *folder = pt_or_abort(pt_format("%s/primtune-XXXXXX", parent && *parent ? parent : "/tmp"));
+    if (count < 2 || !mkdtemp(folder)) {
+        free(folder);
+        return;
+    }
+    pt_worker_stop(worker); /* it starts again with the builders' cache */
+    worker->cache_folder = worker->builders_folder = folder;
+    worker->builder_count = pt_min(count, PT_MOST_BUILDERS);
+    worker->builders = pt_or_abort(calloc(worker->builder_count, sizeof *worker->builders));
+    for (size_t i = 0; i < worker->builder_count; i++)
+        worker->builders[i] = (pt_worker){worker->device_number, folder, .timeout_s = worker->timeout_s};
+}
+
+void pt_build_ahead(pt_worker *worker, const pt_problem *problem, json_t *configs)
+{
+    const size_t count = json_array_size(configs) > 1 ? pt_min(json_array_size(configs), worker->builder_count) : 0;
+    bool starting[PT_MOST_BUILDERS] = {false};
+    pt_error ignored = {0};
+    for (size_t i = 0; i < count; i++) {
+        worker->builders[i].stop_at_ns = worker->stop_at_ns;
+        starting[i] = !worker->builders[i].pid && begin_start(&worker->builders[i], &ignored);
+    }
+    for (size_t i = 0; i < count; i++) {
+        pt_worker *builder = &worker->builders[i];
+        json_t *request = json_pack("{s:O, s:o}", "build", json_array_get(configs, i), "problem", pt_problem_to_json(problem));
+        if (starting[i] ? finish_start(builder, &ignored) : builder->pid != 0)
+            pt_send(builder->socket, request);
+        json_decref(request);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (worker->builders[i].pid)
+            json_decref(await(&worker->builders[i], 0, &(loss){0}));
+    pt_error_clear(&ignored);
+    json_decref(configs);
+}
+
+/* ---- Trials ---- */
 
 /* The index of the subject that is number `waiting` among those with no outcome yet. */
 static size_t place_of(const json_t *outcomes, size_t waiting)
@@ -217,7 +286,8 @@ json_t *pt_worker_trial(pt_worker *worker, const pt_case *c, json_t *subjects, j
     while (!settled && error->status == PT_OK && pt_worker_start(worker, error)) {
         loss lost;
         json_decref(reply);
-        reply = ask(worker, request, c->size, &lost);
+        pt_send(worker->socket, request);
+        reply = await(worker, c->size, &lost);
         if (lost.kind == GAVE_UP)
             break;
         if (!reply && lost.subject < 0) {

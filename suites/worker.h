@@ -27,6 +27,10 @@ typedef struct pt_worker {
     pid_t pid;
     int socket;
     pt_shared_page *page;
+
+    struct pt_worker *builders;
+    size_t builder_count;
+    char *builders_folder;
 } pt_worker;
 
 /* Set by a signal handler to make pt_worker_trial give up. */
@@ -45,6 +49,15 @@ void pt_worker_release(pt_worker *worker);
  * `timing`, which may be NULL. */
 json_t *pt_worker_trial(pt_worker *worker, const pt_case *c, json_t *subjects, json_t *timing,
                         pt_error *error);
+
+/* Gives the worker other processes that build programs for it, through a cache of their own. Call it
+ * before the first trial. It does nothing for a count below 2, or if it cannot. */
+enum { PT_MOST_BUILDERS = 8 };
+void pt_hire_builders(pt_worker *worker, size_t count);
+
+/* Builds the configs side by side and waits for them. A failure shows later, in the config's own
+ * trial. Takes `configs`, an array of texts. */
+void pt_build_ahead(pt_worker *worker, const pt_problem *problem, json_t *configs);
 
 json_t *pt_subject_json(const pt_subject_kind *kind, const char *name);
 

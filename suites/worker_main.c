@@ -2,7 +2,6 @@
 #include "worker.h"
 
 #include "discover.h"
-#include "results.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
@@ -82,17 +81,38 @@ static bool load_case(worker *w, json_t *wanted, bool rotates, pt_error *error)
 static json_t *run_trial(worker *w, const json_t *request)
 {
     pt_error error = {0};
-    if (!load_case(w, json_object_get(request, "case"), json_object_get(request, "timing"), &error)) {
+    const json_t *timing = json_object_get(request, "timing");
+    const bool judges = !json_is_true(json_object_get(timing, "verified"));
+    if (!load_case(w, json_object_get(request, "case"), timing, &error) ||
+        (judges && !pt_workload_solve(&w->workload, &error))) {
+        drop_workload(w);
         json_t *reply = pt_error_to_json(&error);
         pt_error_clear(&error);
         return reply;
     }
     json_t *outcomes = pt_run_trial(&w->station, &w->workload, request, &w->page->pulse);
-    const pt_traffic traffic = pt_workload_traffic(&w->workload);
+    const pt_traffic traffic = judges ? pt_workload_traffic(&w->workload) : (pt_traffic){0};
     const size_t bytes = 2 * (traffic.copied + traffic.values_copied) + traffic.read + traffic.flags_read;
     return json_pack("{s:o, s:I, s:I, s:I}", "outcomes", outcomes, "bytes", (json_int_t)bytes,
                      "upload_ns", (json_int_t)w->workload.upload_ns, "download_ns",
                      (json_int_t)w->workload.download_ns);
+}
+
+/* Only for what it leaves in the cache. */
+static json_t *build(worker *w, const json_t *request)
+{
+    pt_engine *engine = w->station.engine;
+    pt_error ignored = {0};
+    pt_problem problem;
+    pt_config config;
+    pt_plan plan;
+    w->page->pulse.subject = 0;
+    if (pt_problem_from_json(&problem, json_object_get(request, "problem"), &ignored) &&
+        pt_config_parse(&config, json_string_value(json_object_get(request, "build")), &engine->device.limits,
+                        &problem, &ignored))
+        pt_plan_build(&plan, engine, &config, &ignored);
+    pt_error_clear(&ignored);
+    return json_object();
 }
 
 int pt_worker_main(void)
@@ -105,7 +125,7 @@ int pt_worker_main(void)
         return 2;
     }
     for (json_t *request = NULL; (request = pt_receive(PT_WORKER_SOCKET)); json_decref(request)) {
-        json_t *reply = w.station.context ? run_trial(&w, request) : open_device(&w, request);
+        json_t *reply = !w.station.context ? open_device(&w, request) : json_object_get(request, "build") ? build(&w, request) : run_trial(&w, request);
         pt_send(PT_WORKER_SOCKET, reply);
         json_decref(reply);
     }

@@ -85,9 +85,11 @@ static bool upload(pt_workload *w, pt_error *error)
     return true;
 }
 
-static bool solve(pt_workload *w, pt_error *error)
+bool pt_workload_solve(pt_workload *w, pt_error *error)
 {
     pt_operands *expected = &w->expected;
+    if (expected->out)
+        return true;
     *expected = pt_workload_on_host(w, 0);
     expected->in = host_at(&w->array[PT_IN], 0);
     expected->values_in = host_at(&w->array[PT_VALUES_IN], 0);
@@ -103,7 +105,7 @@ bool pt_workload_create(pt_workload *w, const pt_case *c, bool rotates, cl_conte
     const pt_problem *problem = &c->problem;
     const size_t size = pt_element_size(problem);
     const size_t value_size = pt_types[problem->value_type].size;
-    *w = (pt_workload){*c, queue, .copies = 1};
+    *w = (pt_workload){*c, queue, .copies = 1, .initial = c->seeded ? pt_generate_initial(c) : 0};
     if (rotates && !c->files.input)
         w->copies = pt_power_within(ROTATED_ELEMENTS / pt_max(c->size, 1), 1, MOST_COPIES);
     return allocate(w, PT_IN, size, c->size, context, error) &&
@@ -112,7 +114,7 @@ bool pt_workload_create(pt_workload *w, const pt_case *c, bool rotates, cl_conte
            allocate(w, PT_OUT, size, problem->primitive == PT_REDUCE ? 1 : c->size, context, error) &&
            allocate(w, PT_VALUES_OUT, value_size, c->size, context, error) &&
            allocate(w, PT_KEPT, problem->primitive == PT_PACK ? sizeof(cl_ulong) : 0, 1, context, error) &&
-           fill_inputs(w, error) && upload(w, error) && solve(w, error);
+           fill_inputs(w, error) && upload(w, error);
 }
 
 void pt_workload_release(pt_workload *w)
@@ -142,7 +144,7 @@ pt_operands pt_workload_on_host(const pt_workload *w, unsigned copy)
         .values_out = values_out,
         .kept = host_at(&w->array[PT_KEPT], 0),
         .seeded = c->seeded,
-        .initial = c->seeded ? pt_generate_initial(c) : 0,
+        .initial = w->initial,
     };
 }
 

@@ -22,6 +22,7 @@ typedef struct pt_workload {
     cl_command_queue queue;
     unsigned copies; /* a small input rotates, or the branch predictor would learn it */
     pt_mirror array[PT_ARRAYS];
+    uint64_t initial;
     pt_operands expected; /* of copy 0 */
     uint64_t expected_kept;
     double upload_ns, download_ns; /* of one copy's inputs, and of the outputs */
@@ -34,6 +35,9 @@ enum { PT_WORKLOAD_COPIES = 4 };
 bool pt_workload_create(pt_workload *w, const pt_case *c, bool rotates, cl_context context,
                         cl_command_queue queue, pt_error *error);
 void pt_workload_release(pt_workload *w);
+
+/* Asks the oracle, once. Judging and the traffic need it. */
+bool pt_workload_solve(pt_workload *w, pt_error *error);
 
 pt_operands pt_workload_on_host(const pt_workload *w, unsigned copy);
 pt_device_operands pt_workload_on_device(const pt_workload *w, unsigned copy);

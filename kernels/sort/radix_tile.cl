@@ -85,8 +85,8 @@ INLINE void count_tile(local tile_memory_t *memory, tile_t *tile, uint shift)
     }
 }
 
-/* Fills digit_start and rank, and puts the keys in the stage, for after the next group_barrier. */
-INLINE void stage_keys(local tile_memory_t *memory, tile_t *tile, uint shift)
+/* Fills digit_start, and turns each sub-group's counts into its places in the stage. */
+INLINE void share_stage(local tile_memory_t *memory, tile_t *tile)
 {
     uint own = 0;
     FOR_OWN_DIGITS(j, digit)
@@ -103,7 +103,11 @@ INLINE void stage_keys(local tile_memory_t *memory, tile_t *tile, uint shift)
         }
     }
     group_barrier();
+}
 
+/* Fills rank, and puts the keys in the stage, for after the next group_barrier. */
+INLINE void stage_keys(local tile_memory_t *memory, tile_t *tile, uint shift)
+{
     local uint *next = memory->next[subgroup_id()];
     UNROLL
     for (uint i = 0; i < ITEMS; i++) {
@@ -183,6 +187,7 @@ KERNEL void sort_one_tile(RECORDS_PARAMS(in), RECORDS_PARAMS(out), ulong count)
 #pragma unroll 1
     for (uint shift = 0; shift < T_BITS; shift += DIGIT_BITS) {
         count_tile(&memory, &tile, shift);
+        share_stage(&memory, &tile);
         stage_keys(&memory, &tile, shift);
         group_barrier();
         UNROLL

@@ -1,0 +1,157 @@
+/* The search of one goal, on a device. */
+#include "stages.h"
+
+#include "results.h"
+#include "t4.h"
+#include "text.h"
+
+#include <stdlib.h>
+
+/* A candidate that is this much slower than the best gets one turn. */
+#define CLEARLY_SLOW 1.3
+
+/* No tuning of a variant makes up for a start this much slower than the best; at the second ratio
+ * it is not even started at the problem's larger sizes. */
+#define OUTCLASSED 2.0
+#define HOPELESS 4.0
+
+typedef struct evaluation {
+    const char *config;
+    double best_ns;
+} evaluation;
+
+static json_t *run_evaluation(pt_tuner *tuner, const void *context)
+{
+    const evaluation *e = context;
+    json_t *reply = pt_worker_trial(
+        tuner->worker, &tuner->goal->input[0], json_pack("[o]", pt_subject_json(&pt_plan_subject, e->config)),
+        json_pack("{s:f, s:i, s:f}", "seconds", 0.03, "turns", 3, "cutoff_ns", CLEARLY_SLOW * e->best_ns),
+        tuner->error);
+    json_t *outcome = json_incref(json_array_get(json_object_get(reply, "outcomes"), 0));
+    json_decref(reply);
+    if (outcome && pt_verdict_of(outcome) > PT_WAS_REFUSED)
+        tuner->on_failure(e->config, outcome);
+    return outcome;
+}
+
+double pt_evaluate(pt_tuner *tuner, const char *config, double best_ns, bool trusted, const json_t **outcome)
+{
+    *outcome = pt_journalled(tuner, "try", config, trusted, run_evaluation, &(evaluation){config, best_ns});
+    return pt_summarize(json_object_get(*outcome, "samples_ns")).median;
+}
+
+typedef struct exploration {
+    pt_tuner *tuner;
+    const pt_candidates *candidates;
+    double until_ns;
+    pt_search search;
+    pt_field field;
+} exploration;
+
+static bool has_budget(const exploration *x, size_t asked)
+{
+    const pt_tuner *tuner = x->tuner;
+    return (tuner->evaluations == 0 || asked < tuner->evaluations) && pt_may_go_on(tuner, asked ? x->until_ns : 0);
+}
+
+/* Returns the time, which is 0 for a failure, and below that if it was cut short. */
+static double try_point(exploration *x, size_t point)
+{
+    pt_tuner *tuner = x->tuner;
+    const pt_config config = pt_candidate_config(x->candidates, point);
+    const pt_config_text text = pt_config_format(&config);
+    const json_t *outcome = NULL;
+    const double time = pt_evaluate(tuner, text.text, x->search.best_time, false, &outcome);
+    if (!outcome)
+        return -1;
+    pt_search_tell(&x->search, point, time);
+    if (tuner->t4)
+        pt_t4_add(tuner->t4, tuner->goal_key, &config, outcome, point < x->candidates->starts);
+    if (time > 0) {
+        pt_field *field = &x->field;
+        field->list = pt_or_abort(realloc(field->list, (field->count + 1) * sizeof *field->list));
+        size_t place = field->count++;
+        for (; place > 0 && field->list[place - 1].time_ns > time; place--)
+            field->list[place] = field->list[place - 1];
+        field->list[place] = (pt_contender){text, .time_ns = time};
+    }
+    tuner->on_progress(tuner, x->search.told, x->search.best_time);
+    return time;
+}
+
+/* Builds are most of a candidate's cost, so idle cores do them side by side, between timings. */
+static void build_ahead(exploration *x, const size_t *points, size_t count)
+{
+    json_t *configs = json_array();
+    for (size_t i = 0; i < count; i++) {
+        const pt_config config = pt_candidate_config(x->candidates, points[i]);
+        const pt_config_text text = pt_config_format(&config);
+        char *key = pt_step_key(x->tuner, "try", text.text);
+        if (!pt_journal_find(x->tuner->journal, key))
+            json_array_append_new(configs, json_string(text.text));
+        free(key);
+    }
+    pt_build_ahead(x->tuner->worker, &x->candidates->problem, configs);
+}
+
+static void close_variant(exploration *x, const pt_variant *variant)
+{
+    for (size_t point = 0; point < x->candidates->count; point++)
+        x->search.closed[point] |= x->candidates->list[point].variant == variant;
+}
+
+static void try_starts(exploration *x)
+{
+    const pt_candidates *candidates = x->candidates;
+    const bool prunes = x->tuner->strategy == PT_BY_MODEL;
+    size_t *points = pt_or_abort(calloc(candidates->starts + 1, sizeof *points));
+    double *times = pt_or_abort(calloc(candidates->starts + 1, sizeof *times));
+    const pt_problem_name problem = pt_problem_describe(&candidates->problem);
+    if (!json_object_get(x->tuner->hopeless, problem.text))
+        json_object_set_new(x->tuner->hopeless, problem.text, json_object());
+    json_t *hopeless = json_object_get(x->tuner->hopeless, problem.text);
+    const size_t size = x->tuner->goal->input[0].size;
+
+    size_t count = 0;
+    for (size_t point = 0; point < candidates->starts; point++) {
+        const json_t *from_size = json_object_get(hopeless, candidates->list[point].variant->name);
+        if (point > 0 && from_size && (size_t)json_integer_value(from_size) < size)
+            close_variant(x, candidates->list[point].variant);
+        else
+            points[count++] = point;
+    }
+    build_ahead(x, points, count);
+    for (size_t i = 0; i < count && has_budget(x, x->search.asked); i++) {
+        pt_search_start_at(&x->search, points[i]);
+        times[i] = try_point(x, points[i]);
+    }
+    for (size_t i = 0; prunes && i < count; i++) {
+        const pt_variant *variant = candidates->list[points[i]].variant;
+        if (times[i] > OUTCLASSED * x->search.best_time)
+            close_variant(x, variant);
+        if (times[i] > HOPELESS * x->search.best_time && size >= 1 << 16)
+            json_object_set_new(hopeless, variant->name, json_integer((json_int_t)size));
+    }
+    free(points);
+    free(times);
+}
+
+pt_field pt_explore(pt_tuner *tuner, const pt_candidates *candidates, double until_ns)
+{
+    exploration x = {tuner, candidates, .until_ns = until_ns};
+    pt_search_begin(&x.search, candidates->space, tuner->strategy, tuner->seed);
+    try_starts(&x);
+    const size_t batch = pt_max(tuner->worker->builder_count, 1);
+    for (size_t count = 1; count > 0 && x.search.told == x.search.asked;) {
+        size_t points[PT_MOST_BUILDERS];
+        for (count = 0; count < batch && has_budget(&x, x.search.asked) &&
+                        (points[count] = pt_search_ask(&x.search)) != PT_NO_POINT;)
+            count++;
+        build_ahead(&x, points, count);
+        for (size_t i = 0; i < count && pt_may_go_on(tuner, until_ns) && try_point(&x, points[i]) >= 0;)
+            i++;
+    }
+    x.field.evaluations = x.search.told;
+    pt_search_end(&x.search);
+    return x.field;
+}
