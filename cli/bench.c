@@ -18,7 +18,8 @@ static void measure(cli_state *cli, pt_worker *worker, void *context)
     const pt_benchmark benchmark = {
         .worker = worker,
         .topology = &cli->topology,
-        .chooser = {&worker->device, b->profile, cli->option[OPT_CONFIG], .may_block = true},
+        .chooser = {&worker->device, b->profile, .may_block = true},
+        .configs = cli->configs,
         .with_peers = cli->option[OPT_PEERS],
         .with_baseline = !cli->option[OPT_NO_BASELINE],
         .seconds = b->seconds,
@@ -65,12 +66,14 @@ const cli_command bench_command = {
     .name = "bench",
     .operands = "[SUITE | PRIMITIVE...]",
     .summary = "Verify and time kernels against serial code and the memory limit",
-    .details = "A suite is quick (the default), ci, full, textbook or a JSON file. Axes take lists.\n"
+    .details = "A suite is quick (the default), ci, full, textbook or a JSON file. Axes take lists,\n"
+               "and several --config are timed in turns.\n"
                "In the table, 'serial' is the speed-up over one core and 'limit' the share of the\n"
                "speed at which this device can move the same bytes.",
     .example = "scan sort --type u32,f32 --size 2^20,2^24 --peers -o results.json",
     .options = (const cli_option[]){OPT_OUTPUT, PROBLEM_OPTIONS, INPUT_OPTIONS, OPT_DEVICE, OPT_VARIANT, OPT_CONFIG,
                                 OPT_PROFILE, OPT_PEERS, OPT_NO_BASELINE, OPT_TIME, OPT_SEED, OPT_TIMEOUT,
                                 OPT_NO_CACHE, OPT_END},
+    .takes_several_configs = true,
     .run = run,
 };

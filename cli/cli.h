@@ -57,6 +57,7 @@ typedef enum cli_option {
 
 typedef struct cli_state {
     char *option[OPTIONS]; /* NULL if it was not given; "" for one that takes no value */
+    json_t *configs;       /* every --config; `option` has the first */
     char **operands;
     int operand_count;
     pt_error error;
@@ -72,6 +73,7 @@ typedef struct cli_state {
 typedef struct cli_command {
     const char *name, *operands, *summary, *details, *example;
     const cli_option *options; /* ends with OPT_END */
+    bool takes_several_configs;
 
     /* Returns the exit status. An error that it leaves is printed, and then decides that. */
     int (*run)(cli_state *cli);

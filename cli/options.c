@@ -81,9 +81,13 @@ static cli_option find_option(cli_state *cli, const cli_command *command, const 
 }
 
 /* A list may be given in several parts. */
-static void store(cli_state *cli, cli_option which, const char *value)
+static void store(cli_state *cli, const cli_command *command, cli_option which, const char *value)
 {
     char *earlier = cli->option[which];
+    if (which == OPT_CONFIG)
+        json_array_append_new(cli->configs, pt_json_text(value));
+    if (which == OPT_CONFIG && earlier && command->takes_several_configs)
+        return;
     if (earlier && options[which].value && !options[which].axis)
         pt_fail(&cli->error, PT_INVALID, "--%s is given twice", options[which].name);
     cli->option[which] = pt_or_abort(earlier && *value ? pt_format("%s,%s", earlier, value) : strdup(value));
@@ -93,6 +97,7 @@ static void store(cli_state *cli, cli_option which, const char *value)
 bool cli_parse(cli_state *cli, const cli_command *command, int argc, char **argv)
 {
     cli->operands = argv;
+    cli->configs = json_array();
     for (int i = 0; i < argc && cli->error.status == PT_OK; i++) {
         const char *word = argv[i];
         if (word[0] != '-') {
@@ -107,7 +112,7 @@ bool cli_parse(cli_state *cli, const cli_command *command, int argc, char **argv
             pt_fail(&cli->error, PT_INVALID, "--%s %s", options[which].name,
                     takes_value ? "needs a value" : "takes no value");
         else if (which)
-            store(cli, which, value);
+            store(cli, command, which, value);
     }
     return cli->error.status == PT_OK;
 }

@@ -144,15 +144,17 @@ bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, p
         .files = {given[OPT_INPUT], given[OPT_FLAGS], given[OPT_VALUES]},
     };
     *suite = (pt_suite){0};
-    const bool ok = document && pt_suite_expand(suite, name ? name : "", document, axes, &base, &cli->error) &&
+    bool ok = document && pt_suite_expand(suite, name ? name : "", document, axes, &base, &cli->error) &&
                     check_options_apply(cli, suite);
     json_decref(document);
     json_decref(axes);
     /* A typo in a config is bad usage, whatever the device. */
     pt_config config;
     const pt_limits any = {.cores = 1, .max_group = 1};
-    return ok && (!given[OPT_CONFIG] ||
-                  pt_config_parse(&config, given[OPT_CONFIG], &any, &suite->items[0].c.problem, &cli->error));
+    for (size_t i = 0; ok && i < json_array_size(cli->configs); i++)
+        ok = pt_config_parse(&config, json_string_value(json_array_get(cli->configs, i)), &any,
+                             &suite->items[0].c.problem, &cli->error);
+    return ok;
 }
 
 const char *cli_profile_path(const cli_state *cli)
@@ -252,6 +254,7 @@ void cli_release(cli_state *cli)
 {
     for (cli_option which = 0; which < OPTIONS; which++)
         free(cli->option[which]);
+    json_decref(cli->configs);
     free(cli->selected);
     free(cli->cache_folder);
     pt_device_list_release(&cli->devices);

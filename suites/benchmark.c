@@ -47,7 +47,7 @@ static void add_best_row(json_t *rows, const pt_benchmark *b, const pt_case *c, 
     pt_choice choice = {.chosen_by = PT_BY_SUGGESTION};
     for (size_t i = 0; choices && i < count && !choice.config.count; i++)
         if (pt_choice_covers(&choices[i], c->size) &&
-            (choices[i].chosen_by == PT_BY_USER || pt_variant_matches(choices[i].config.stage[0].variant, glob)))
+            pt_variant_matches(choices[i].config.stage[0].variant, glob))
             choice = choices[i];
     for (const pt_variant *const *v = pt_variants; choices && *v && !choice.config.count; v++) {
         if ((*v)->primitive == c->problem.primitive && pt_variant_matches(*v, glob)) {
@@ -60,9 +60,24 @@ static void add_best_row(json_t *rows, const pt_benchmark *b, const pt_case *c, 
     free(choices);
 }
 
+static void add_named_row(json_t *rows, const pt_benchmark *b, const pt_case *c, const char *text)
+{
+    const pt_limits *limits = &b->chooser.device->limits;
+    pt_error refusal = {0};
+    pt_choice choice = {.chosen_by = PT_BY_USER};
+    if (pt_config_parse(&choice.config, text, limits, &c->problem, &refusal))
+        pt_config_accepts(&choice.config, limits, &refusal);
+    add_row(rows, c, &choice, &refusal);
+    pt_error_clear(&refusal);
+}
+
 static json_t *list_rows(const pt_benchmark *b, const pt_item *item)
 {
     json_t *rows = json_array();
+    for (size_t i = 0; i < json_array_size(b->configs); i++)
+        add_named_row(rows, b, &item->c, json_string_value(json_array_get(b->configs, i)));
+    if (json_array_size(rows) > 0)
+        return rows;
     for (size_t i = 0; i < json_array_size(item->algorithms); i++) {
         const char *glob = json_string_value(json_array_get(item->algorithms, i));
         for (const pt_variant *const *v = pt_variants; *v; v++) {

@@ -9,6 +9,7 @@ typedef struct pt_benchmark {
     pt_worker *worker; /* started */
     const pt_topology *topology;
     pt_chooser chooser;
+    const json_t *configs; /* texts; if there are any, these are the rows */
     bool with_peers, with_baseline;
     double seconds; /* of sampling, for each config */
 } pt_benchmark;

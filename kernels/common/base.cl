@@ -44,6 +44,14 @@
 #define HAS_BUILTIN(name) 0
 #endif
 
+/* The compiler targets a processor directly. Simulators and SPIR do not, and some abort on its
+ * builtins. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define ON_HOST_ISA 1
+#else
+#define ON_HOST_ISA 0
+#endif
+
 INLINE uint item_id(void)
 {
     return GROUP == 1 ? 0 : (uint)get_local_id(0);

@@ -1,6 +1,6 @@
 #include "common/cpu_scan.h"
 
-enum { TILE, VECTOR, BLOCK, STREAM, PATIENCE };
+enum { TILE, VECTOR, BLOCK, AHEAD, STREAM, PATIENCE };
 
 /* Outside this range of tiles, a long float sum drifts by more than the stated bound. */
 enum { LEAST_TILE = 1024, MOST_TILE = 131072 };
@@ -15,6 +15,7 @@ enum { BYTES_WORTH_A_CORE = 256 << 10 };
     PT_VECTOR_PARAM, \
     {"block", "elements between turns at reading and writing", "BLOCK", \
      {64, 128, 256, 512, 1024}, 0}, \
+    {"ahead", "elements by which prefetching leads", "AHEAD", {0, 512, 1024, 2048, 4096, 8192}, 0}, \
     {"stream", "MiB of input from which stores bypass the caches", NULL, \
      {0, 2, 4, 8, 16, 32, 64, 128, 1048576}, PT_ANY_BETWEEN}
 // clang-format on
@@ -25,10 +26,11 @@ const pt_param pt_blocked_params[] = {CPU_SCAN_PARAMS, {0}};
 void pt_cpu_scan_suggest(const pt_limits *limits, const pt_problem *problem, unsigned *value)
 {
     const size_t size = pt_element_size(problem);
-    /* Two tiles are in a core's cache at once, beside the output. */
-    value[TILE] = pt_power_within(pt_core_cache_bytes(limits) / 8 / size, LEAST_TILE, MOST_TILE);
+    /* Two tiles are in a core's cache at once, and take half of it. */
+    value[TILE] = pt_power_within(pt_core_cache_bytes(limits) / 4 / size, LEAST_TILE, MOST_TILE);
     value[VECTOR] = pt_suggest_vector(limits, problem->primitive == PT_PACK ? pt_max(size, 4) : size);
-    value[BLOCK] = 256;
+    value[BLOCK] = pt_power_within((problem->primitive == PT_PACK ? 1024 : 256) / size, 64, 1024);
+    value[AHEAD] = pt_power_within((limits->l1_bytes ? limits->l1_bytes : 16384) / 4 / size, 512, 8192);
     /* Input and output share the last cache. In place, the line to be written was just read. */
     value[STREAM] = problem->in_place ? 1048576 : (unsigned)(limits->last_cache_bytes >> 21);
     value[PATIENCE] = 1024;

@@ -20,11 +20,26 @@ INLINE walk_t walk_to_sum(const job_t *job, ulong number, ulong tile)
     return walk;
 }
 
+/* Processors prefetch only within a page, and so stall at the start of each. This asks for the
+ * block that lies AHEAD elements on, unless that is another core's. */
+INLINE void prefetch_block(const walk_t *walk, global const void *array, uint element_size)
+{
+    if (AHEAD > 0 && walk->next + AHEAD + BLOCK <= walk->end) {
+        UNROLL
+        for (uint line = 0; line < BLOCK * element_size; line += 64)
+            PREFETCH((global const uchar *)array + (walk->next + AHEAD) * element_size + line);
+    }
+}
+
 /* These two take the walk's next block, if it has one. A full block has a constant length, which
  * spares its loops their remainders. */
 
 INLINE void sum_step(const job_t *job, walk_t *walk, sum_t *sum)
 {
+    if (SUMS_FLAGS)
+        prefetch_block(walk, job->flags, 1);
+    else
+        prefetch_block(walk, job->in, sizeof(T));
     if (walk->next + BLOCK <= walk->end)
         *sum = sum_join(*sum, sum_block(job, walk->next, BLOCK));
     else if (walk->next < walk->end)
@@ -34,6 +49,7 @@ INLINE void sum_step(const job_t *job, walk_t *walk, sum_t *sum)
 
 INLINE void store_step(const job_t *job, walk_t *walk, cursor_t *cursor)
 {
+    prefetch_block(walk, job->in, sizeof(T));
     if (walk->next + BLOCK <= walk->end)
         store_block(cursor, job, walk->next, BLOCK);
     else if (walk->next < walk->end)

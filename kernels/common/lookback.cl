@@ -75,10 +75,11 @@ INLINE void read_window(local window_t *window, const job_t *job, global uint *s
             status = poll(states, first + slot, &sum);
         window->sum[slot] = sum;
         window->status[slot] = status;
-        if (status == PREFIX)
-            atomic_max(&window->past_prefix, slot + 1);
-        if (status == SILENT)
-            atomic_max(&window->past_silent, slot + 1);
+        local uint *past = status == PREFIX ? &window->past_prefix : &window->past_silent;
+        if (status != AGGREGATE && WINDOW == 1)
+            *past = 1;
+        else if (status != AGGREGATE)
+            atomic_max(past, slot + 1);
     }
     group_barrier();
 }

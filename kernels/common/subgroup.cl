@@ -147,12 +147,24 @@ INLINE lanes_t lanes_matching(local exchange_t *exchange, uint digit, uint bits)
 #endif
 }
 
+/* `x`, which all lanes share, as a value that the compiler knows nothing of. What is derived from it is then worked out
+ * again, and not held in registers since its last use. */
+INLINE uint afresh(uint x)
+{
+#if BACKEND_PTX
+    __asm__ volatile("shfl.sync.idx.b32 %0, %0, 0, 31, 0xffffffff;" : "+r"(x));
+#endif
+    return x;
+}
+
 INLINE uint load_state(global uint *word)
 {
 #if BACKEND_PTX
     uint value;
     __asm__ volatile("ld.volatile.global.u32 %0, [%1];" : "=r"(value) : "l"(word));
     return value;
+#elif ON_HOST_ISA && HAS_BUILTIN(__atomic_load_n)
+    return __atomic_load_n(word, __ATOMIC_RELAXED); /* a locked one would stall all streams */
 #else
     return atomic_or(word, 0);
 #endif
@@ -162,6 +174,8 @@ INLINE void store_state(global uint *word, uint value)
 {
 #if BACKEND_PTX
     __asm__ volatile("st.volatile.global.u32 [%0], %1;" ::"l"(word), "r"(value));
+#elif ON_HOST_ISA && HAS_BUILTIN(__atomic_store_n)
+    __atomic_store_n(word, value, __ATOMIC_RELAXED);
 #else
     atomic_xchg(word, value);
 #endif

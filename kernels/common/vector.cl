@@ -36,17 +36,10 @@ typedef VEC(T) vec;
 #define LOAD(from) CAT(vload, VECTOR)(0, from)
 #define STORE(to, v) CAT(vstore, VECTOR)(v, 0, to)
 
-/* Simulators and SPIR have no cache to steer, and some abort on these builtins. */
-#if defined(__x86_64__) || defined(__aarch64__)
-#define STEERS_CACHE HAS_BUILTIN(__builtin_nontemporal_store)
-#else
-#define STEERS_CACHE 0
-#endif
-
 /* STREAM stores an aligned vector past the caches, which saves reading the line first. */
-#if STEERS_CACHE
+#if ON_HOST_ISA && HAS_BUILTIN(__builtin_nontemporal_store)
 #define STREAM(to, v) __builtin_nontemporal_store(v, to)
-#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address), 0, 2)
+#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
 #else
 #define STREAM(to, v) (*(to) = (v))
 #define PREFETCH(address) ((void)0)

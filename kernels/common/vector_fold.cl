@@ -23,18 +23,21 @@ INLINE T fold_lanes(vec v)
     return v.s0;
 }
 
-/* Operands that may not swap go one by one. */
-INLINE fold_t fold_block(global const T *in, uint count)
+/* Four chains hide the operator's latency. If they work `apart`, each on a quarter of the block,
+ * the processor also prefetches four pages at once. Operands that may not swap go one by one. */
+INLINE fold_t fold_block(global const T *in, uint count, bool apart)
 {
     fold_t fold = fold_empty();
     uint i = 0;
 #if COMMUTES
-    vec a = NEUTRAL, b = NEUTRAL, c = NEUTRAL, d = NEUTRAL; /* four chains hide the latency */
+    const uint gap = apart ? count / (4 * VECTOR) * VECTOR : VECTOR;
+    vec a = NEUTRAL, b = NEUTRAL, c = NEUTRAL, d = NEUTRAL;
     for (; i + 4 * VECTOR <= count; i += 4 * VECTOR) {
-        a = combine_vectors(a, LOAD(in + i));
-        b = combine_vectors(b, LOAD(in + i + VECTOR));
-        c = combine_vectors(c, LOAD(in + i + 2 * VECTOR));
-        d = combine_vectors(d, LOAD(in + i + 3 * VECTOR));
+        global const T *from = in + (apart ? i / 4 : i);
+        a = combine_vectors(a, LOAD(from));
+        b = combine_vectors(b, LOAD(from + gap));
+        c = combine_vectors(c, LOAD(from + 2 * gap));
+        d = combine_vectors(d, LOAD(from + 3 * gap));
     }
     fold = fold_lanes(combine_vectors(combine_vectors(a, b), combine_vectors(c, d)));
 #endif

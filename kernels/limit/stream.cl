@@ -11,6 +11,8 @@ INLINE void move_share(global const vec *in, global vec *out, ulong count, bool 
     const ulong stretch = (end - begin) / ROWS;
     for (ulong i = begin + item_id(); i < begin + stretch; i += GROUP) {
         vec v[ROWS];
+        if (GROUP == 1 && ROWS == 1)
+            PREFETCH((size_t)(in + i) + 8192);
         UNROLL
         for (uint row = 0; row < ROWS; row++)
             v[row] = in[i + row * stretch];

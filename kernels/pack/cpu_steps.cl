@@ -5,6 +5,8 @@
 #include "common/compress.cl"
 #include "pack/sum.cl"
 
+#define SUMS_FLAGS 1
+
 INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
 {
     return begin;

@@ -21,12 +21,12 @@ static const char *refuse(const pt_limits *limits, const pt_problem *problem, co
 
 static void run(pt_launcher *l, const pt_job *job, const unsigned *value)
 {
-    const size_t block = (size_t)256 * value[VECTOR];
+    const size_t block = (size_t)1024 * value[VECTOR];
     const size_t share = pt_ceil_div(job->count, block * job->limits->cores * value[SHARES]);
     /* One core folds what its own cache holds sooner than a second launch starts. */
     const size_t least = pt_core_cache_bytes(job->limits) / pt_element_size(job->problem) / block;
-    const size_t blocks = pt_min(pt_max(share, pt_max(least, 1)), PT_MOST_TERMS);
-    pt_reduce_in_levels(l, job, 1, blocks * block, PT_MOST_TERMS * block);
+    const size_t blocks = pt_min(pt_max(share, pt_max(least, 1)), PT_MOST_TERMS / 2);
+    pt_reduce_in_levels(l, job, 1, blocks * block, block);
 }
 
 const pt_variant pt_reduce_vectors = {

@@ -3,7 +3,7 @@
 #include "common/reduce_chunk.cl"
 #include "common/vector_fold.cl"
 
-#define BLOCK (256 * VECTOR)
+#define BLOCK (1024 * VECTOR)
 
 KERNEL void reduce_chunks(REDUCE_PARAMS)
 {
@@ -11,6 +11,6 @@ KERNEL void reduce_chunks(REDUCE_PARAMS)
     const uint length = CHUNK_COUNT;
     fold_t fold = fold_empty();
     for (uint i = 0; i < length; i += BLOCK)
-        fold = fold_join(fold, fold_block(start + i, LESSER(length - i, BLOCK)));
+        fold = fold_join(fold, fold_block(start + i, LESSER(length - i, BLOCK), true));
     STORE_CHUNK(fold);
 }

@@ -2,6 +2,8 @@
 #include "common/vector_fold.cl"
 #include "scan/sum.cl"
 
+#define SUMS_FLAGS 0 /* sum_block reads the elements */
+
 /* Where the sum of [begin, end) must start from. */
 INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
 {
@@ -10,7 +12,7 @@ INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
 
 INLINE sum_t sum_block(const job_t *job, ulong first, uint count)
 {
-    return fold_block(job->in + first, count);
+    return fold_block(job->in + first, count, false);
 }
 
 INLINE fold_t *carry_fold(sum_t *carry)

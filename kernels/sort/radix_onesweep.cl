@@ -122,6 +122,7 @@ INLINE void count_tile_again(local uint *counts, global const U *keys, uint shif
 INLINE void stage_keys_hastily(local tile_memory_t *memory, tile_t *tile, uint shift)
 {
     local uint *next = memory->next[subgroup_id()];
+    shift = afresh(shift);
     UNROLL
     for (uint i = 0; i < ITEMS; i++)
         memory->stage.key[atomic_inc(&next[digit_of(tile->key[i], shift)])] = tile->key[i];

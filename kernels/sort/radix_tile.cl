@@ -109,6 +109,7 @@ INLINE void share_stage(local tile_memory_t *memory, tile_t *tile)
 INLINE void stage_keys(local tile_memory_t *memory, tile_t *tile, uint shift)
 {
     local uint *next = memory->next[subgroup_id()];
+    shift = afresh(shift);
     UNROLL
     for (uint i = 0; i < ITEMS; i++) {
         const uint digit = digit_of(tile->key[i], shift);
