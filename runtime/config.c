@@ -28,7 +28,7 @@ unsigned pt_choice_count(const pt_param *param)
 pt_limits pt_limits_for(const pt_variant *variant, const pt_limits *limits)
 {
     pt_limits seen = *limits;
-    if (variant->class != PT_CLASS_GPU) {
+    if (variant->class != PT_CLASS_GPU && variant->class != PT_CLASS_TEXTBOOK) {
         seen.backend = PT_BACKEND_LOCAL;
         seen.native_lanes = 0;
     }

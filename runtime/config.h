@@ -56,7 +56,7 @@ pt_config_text pt_config_format(const pt_config *config);
 /* Fails with PT_REFUSED and the reason. Builds nothing. */
 bool pt_config_accepts(const pt_config *config, const pt_limits *limits, pt_error *error);
 
-/* The limits as a variant sees them: only the gpu class may use the device's own sub-groups. */
+/* The limits as a variant sees them: only the gpu and textbook classes may use the device's own sub-groups. */
 pt_limits pt_limits_for(const pt_variant *variant, const pt_limits *limits);
 
 #endif

@@ -41,6 +41,12 @@ size_t pt_core_cache_bytes(const pt_limits *limits);
 /* For a variant in which one work-item loops over much of the input. */
 const char *pt_refuse_long_loops(const pt_limits *limits);
 
+/* The child primitive that turns counts into places. */
+static inline pt_problem pt_scan_of_counts(const pt_problem *problem)
+{
+    return (pt_problem){PT_SCAN, PT_U64, PT_ADD, .exclusive = true, .in_place = true};
+}
+
 /* No sum_t is larger. */
 enum { PT_SUM_BYTES = 24 };
 

@@ -49,12 +49,16 @@ INLINE records_t skip(records_t from, ulong count)
     return records(from.key + count, from.value + (HAS_VALUES ? count : 0));
 }
 
+INLINE void move_record(records_t to, ulong place, records_t from, ulong i)
+{
+    to.key[place] = from.key[i];
+    if (HAS_VALUES)
+        to.value[place] = from.value[i];
+}
+
 /* The whole work-group calls this. */
 INLINE void copy_records(records_t to, records_t from, ulong count)
 {
-    for (ulong i = item_id(); i < count; i += GROUP) {
-        to.key[i] = from.key[i];
-        if (HAS_VALUES)
-            to.value[i] = from.value[i];
-    }
+    for (ulong i = item_id(); i < count; i += GROUP)
+        move_record(to, i, from, i);
 }

@@ -34,10 +34,4 @@ static inline pt_records pt_scratch_records(pt_launcher *l, const pt_job *job, s
     return records;
 }
 
-/* The child primitive that turns counts of records into places. */
-static inline pt_problem pt_scan_of_counts(const pt_problem *problem)
-{
-    return (pt_problem){PT_SCAN, PT_U64, PT_ADD, .exclusive = true, .in_place = true};
-}
-
 #endif

@@ -1,0 +1,19 @@
+/* Harris's step 2: interleaved addressing by a strided index. The busy work-items are
+ * neighbours, but their accesses meet in the banks of local memory. */
+#include "reduce/harris.cl"
+
+KERNEL void reduce_chunks(REDUCE_PARAMS)
+{
+    local fold_t tree[GROUP];
+    const uint id = item_id();
+    tree[id] = element(CHUNK_START, id, CHUNK_COUNT);
+#pragma unroll 1
+    for (uint stride = 1; stride < GROUP; stride *= 2) {
+        group_barrier();
+        const uint node = 2 * stride * id;
+        if (node < GROUP)
+            tree[node] = fold_join(tree[node], tree[node + stride]);
+    }
+    if (id == 0)
+        STORE_CHUNK(tree[0]);
+}

@@ -1,0 +1,17 @@
+/* Harris's step 3: sequential addressing, which is free of bank conflicts. From here on
+ * the operands change their order. */
+#include "reduce/harris.cl"
+
+KERNEL void reduce_chunks(REDUCE_PARAMS)
+{
+    local fold_t tree[GROUP];
+    const uint id = item_id();
+    tree[id] = element(CHUNK_START, id, CHUNK_COUNT);
+#pragma unroll 1
+    for (uint stride = GROUP / 2; stride > 0; stride /= 2) {
+        group_barrier();
+        fold_halves(tree, stride);
+    }
+    if (id == 0)
+        STORE_CHUNK(tree[0]);
+}

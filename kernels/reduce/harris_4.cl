@@ -1,0 +1,16 @@
+/* Harris's step 4: the first add during the load, where half the work-items were idle. */
+#include "reduce/harris.cl"
+
+KERNEL void reduce_chunks(REDUCE_PARAMS)
+{
+    local fold_t tree[GROUP];
+    const uint id = item_id();
+    tree[id] = two_elements(CHUNK_START, id, CHUNK_COUNT);
+#pragma unroll 1
+    for (uint stride = GROUP / 2; stride > 0; stride /= 2) {
+        group_barrier();
+        fold_halves(tree, stride);
+    }
+    if (id == 0)
+        STORE_CHUNK(tree[0]);
+}

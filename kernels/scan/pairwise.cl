@@ -1,0 +1,4 @@
+/* Scan by recursion on pairs. */
+#include "scan/sum.cl"
+
+#include "common/pairwise.cl"
