@@ -120,7 +120,7 @@ static inline pt_arg pt_number_arg(cl_ulong number)
 
 /* ---- The descriptor ---- */
 
-enum { PT_MAX_PARAMS = 6, PT_MAX_CHOICES = 16, PT_MAX_CHILDREN = 2 };
+enum { PT_MAX_PARAMS = 8, PT_MAX_CHOICES = 16, PT_MAX_CHILDREN = 2 };
 
 typedef enum pt_class {
     PT_CLASS_CPU,

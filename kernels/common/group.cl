@@ -8,27 +8,28 @@ typedef struct {
     exchange_t exchange;
 } group_t;
 
-INLINE sum_t shuffle_sum(local group_t *group, sum_t sum, uint from)
+/* Only the first `used` words of the sum may be other than zero. */
+INLINE sum_t shuffle_sum(local group_t *group, sum_t sum, uint from, uint used)
 {
     sum_words_t words = words_of(sum);
     UNROLL
     for (uint i = 0; i < SUM_WORDS; i++)
-        words.word[i] = shuffle_word(&group->exchange, words.word[i], from);
+        words.word[i] = i < used ? shuffle_word(&group->exchange, words.word[i], from) : 0;
     return words.sum;
 }
 
 /* The sum of the lanes below this one. All lanes get the sub-group's `total`. */
-INLINE sum_t subgroup_scan(local group_t *group, sum_t sum, sum_t *total)
+INLINE sum_t subgroup_scan(local group_t *group, sum_t sum, sum_t *total, uint used)
 {
     const uint lane = lane_id();
     UNROLL
     for (uint step = 1; step < LANES; step *= 2) {
-        const sum_t below = shuffle_sum(group, sum, lane - step);
+        const sum_t below = shuffle_sum(group, sum, lane - step, used);
         if (lane >= step)
             sum = sum_join(below, sum);
     }
-    *total = shuffle_sum(group, sum, LANES - 1);
-    sum = shuffle_sum(group, sum, lane - 1);
+    *total = shuffle_sum(group, sum, LANES - 1, used);
+    sum = shuffle_sum(group, sum, lane - 1, used);
     if (lane == 0)
         sum = sum_empty();
     return sum;
@@ -58,7 +59,7 @@ INLINE sum_t scan_subgroups(local group_t *group, sum_t subgroup_total, sum_t *t
 INLINE sum_t group_scan(local group_t *group, sum_t sum, sum_t *total)
 {
     sum_t subgroup_total;
-    const sum_t in_subgroup = subgroup_scan(group, sum, &subgroup_total);
+    const sum_t in_subgroup = subgroup_scan(group, sum, &subgroup_total, SUM_WORDS);
     return sum_join(scan_subgroups(group, subgroup_total, total), in_subgroup);
 }
 

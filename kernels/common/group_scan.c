@@ -1,6 +1,6 @@
 #include "common/group_scan.h"
 
-enum { GROUP, LANES, RUN, ROWS, WINDOW, PATIENCE };
+enum { GROUP, LANES, RUN, ROWS, WINDOW, AHEAD, PATIENCE };
 enum { WAVES = ROWS + 1 };
 
 const pt_param pt_single_pass_params[] = {
@@ -9,7 +9,8 @@ const pt_param pt_single_pass_params[] = {
     PT_RUN_PARAM,
     PT_ROWS_PARAM,
     {"window", "earlier tiles that are read at once", "WINDOW", {1, 16, 32, 64, 128, 256}, PT_ANY_BETWEEN},
-    PT_PATIENCE_PARAM,
+    {"ahead", "KiB for each compute unit by which prefetching leads", NULL, {0, 8, 16, 24, 32, 48}, PT_ANY_BETWEEN},
+    PT_PATIENCE_PARAM,{"pad", "", "PAD", {0, 65536}, PT_ANY_BETWEEN},
     {0},
 };
 
@@ -49,7 +50,9 @@ void pt_single_pass_suggest(const pt_limits *limits, const pt_problem *problem, 
 {
     suggest_tile(limits, problem, value, limits->vendor == PT_NVIDIA ? 32 : 16);
     value[WINDOW] = (unsigned)pt_min(value[GROUP], limits->cores >= 64 ? 64 : 16);
-    value[PATIENCE] = 64;
+    /* No query gives the second-level cache. NVIDIA's GPUs of this size have 40 MiB or more. */
+    value[AHEAD] = limits->vendor == PT_NVIDIA && limits->cores >= 100 ? 32 : 0;
+    value[PATIENCE] = 64; value[7]=8;
 }
 
 void pt_two_pass_suggest(const pt_limits *limits, const pt_problem *problem, unsigned *value)
@@ -87,10 +90,11 @@ void pt_single_pass_run(pt_launcher *l, const pt_job *job, const unsigned *value
 {
     const size_t group = value[GROUP];
     const size_t tiles = pt_max(pt_ceil_div(job->count, tile_size(value)), 1);
+    const size_t ahead = ((size_t)value[AHEAD] << 10) * job->limits->cores / pt_element_size(job->problem) / tile_size(value);
     cl_mem states = pt_tile_states(l, tiles);
     if (tiles > 1)
         pt_launch(l, "clear_states", pt_ceil_div(tiles, group), group, PT_ARGS(states, tiles));
-    pt_launch(l, "scan_tiles", tiles, group, PT_ARGS(PT_JOB_ARGS(job), states, value[PATIENCE]));
+    pt_launch(l, "scan_tiles", tiles, group, PT_ARGS(PT_JOB_ARGS(job), states, ahead, value[PATIENCE]));
 }
 
 void pt_two_pass_run(pt_launcher *l, const pt_job *job, const unsigned *value)

@@ -16,7 +16,7 @@
 /* Scratch for the states of common/lookback.cl. */
 static inline cl_mem pt_tile_states(pt_launcher *l, size_t tiles)
 {
-    return pt_scratch(l, 64 + tiles * 2 * PT_SUM_BYTES, 1).buffer;
+    return pt_scratch(l, 64 + tiles * 256, 1).buffer;
 }
 
 /* The fallback reads another work-group's input, which in place may be output by then. */

@@ -15,7 +15,11 @@
 #define SILENT 0
 #define AGGREGATE 1
 #define PREFIX 2
+#if PAD
+#define STATE_WORDS (CEIL_DIV(2 * SUM_WORDS, PAD) * PAD)
+#else
 #define STATE_WORDS (2 * SUM_WORDS)
+#endif
 
 /* What stands before the tiles' states in their buffer. A cache line, to keep them apart. */
 #define TICKET_WORDS 16
@@ -102,12 +106,24 @@ INLINE sum_t look_back(local window_t *window, local tile_memory_t *memory, cons
                     window->sum[slot] = sum;
             }
         }
+#if WINDOW > 1 && !ROUNDS /* any grouping gives the same bits, so the window is folded as a tree */
+        if (forward) {
+            sum_t own = sum_empty();
+            group_barrier(); /* the sums of the silent tiles are written */
+            if (item_id() < WINDOW && item_id() + 1 >= from)
+                own = window->sum[item_id()];
+            if (from > 0)
+                carry = sum_empty();
+            carry = sum_join(carry, group_total(memory, own));
+        }
+#else
         if (forward && item_id() == 0) {
             if (from > 0)
                 carry = window->sum[from - 1];
             for (uint slot = from; slot < WINDOW; slot++)
                 carry = sum_join(carry, window->sum[slot]);
         }
+#endif
     }
     if (item_id() == 0)
         post(states, tile, PREFIX, sum_join(carry, total));

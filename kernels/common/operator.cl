@@ -42,6 +42,8 @@ INLINE T from_bits(ulong bits)
     return CAT(as_, T)((U)bits);
 }
 
+#define ROUNDS (T_FLOAT && (OP_ADD || OP_MUL))
+
 /* Changes nothing, where the operator has such a value. Adding +0 would turn -0 into +0. */
 #if OP_ADD && T_FLOAT
 #define NEUTRAL (-(T)0)

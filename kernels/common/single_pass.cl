@@ -1,8 +1,11 @@
 /* The single-pass skeleton for work-groups: load a tile, look back for its carry, store it. Moves
- * each element once in and once out. */
+ * each element once in and once out.
+ *
+ * A work-group that waits for its carry has no loads in flight. So each first prefetches the tile
+ * that lies `ahead`, which keeps memory busy, and lets that tile post its aggregate sooner. */
 #include "common/lookback.cl"
 
-KERNEL void scan_tiles(JOB_PARAMS, global uint *states, ulong patience)
+KERNEL void scan_tiles(JOB_PARAMS, global uint *states, ulong ahead, ulong patience)
 {
     local group_t group;
     local window_t window;
@@ -11,6 +14,11 @@ KERNEL void scan_tiles(JOB_PARAMS, global uint *states, ulong patience)
     const job_t job = JOB;
     const ulong number = get_group_id(0);
 
+    if (ahead > 0 && (number + ahead + 1) * TILE <= count) {
+        prefetch_tile(job.in + (number + ahead) * TILE, TILE * sizeof(T));
+        if (HAS_FLAGS)
+            prefetch_tile(job.flags + (number + ahead) * TILE, TILE);
+    }
     tile_t tile;
     load_tile(&group, &job, number, &tile);
     if (item_id() == 0)

@@ -157,6 +157,19 @@ INLINE uint afresh(uint x)
     return x;
 }
 
+/* The work-group asks for memory that another will soon read, into the cache that all share. */
+INLINE void prefetch_tile(global const void *tile, uint bytes)
+{
+    enum { LINE = 128 };
+    for (uint first = item_id() * LINE; first < bytes; first += GROUP * LINE) {
+#if BACKEND_PTX
+        __asm__ volatile("prefetch.global.L2 [%0];" ::"l"((global const uchar *)tile + first));
+#else
+        prefetch((global const uchar *)tile + first, LESSER(bytes - first, (uint)LINE));
+#endif
+    }
+}
+
 INLINE uint load_state(global uint *word)
 {
 #if BACKEND_PTX

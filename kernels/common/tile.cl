@@ -9,6 +9,11 @@
 
 #define TILE (GROUP * ROWS * RUN)
 
+/* The words of a sum that one tile can fill. */
+#ifndef TILE_WORDS
+#define TILE_WORDS SUM_WORDS
+#endif
+
 typedef struct {
     ulong first;
     uint count;
@@ -37,7 +42,7 @@ INLINE sum_t scan_row(local group_t *group, const job_t *job, sum_t *running, ru
     for (uint i = 1; i < RUN; i++)
         sum = sum_join(sum, sum_of(job, run.at[i], (flags >> i) & 1));
     sum_t row_total;
-    const sum_t before = sum_join(*running, subgroup_scan(group, sum, &row_total));
+    const sum_t before = sum_join(*running, subgroup_scan(group, sum, &row_total, TILE_WORDS));
     *running = sum_join(*running, row_total);
     return before;
 }

@@ -35,9 +35,9 @@ INLINE ulong count_lower(local step_memory_t *memory, global const U *from, ulon
 INLINE ulong partition(local step_memory_t *memory, records_t from, ulong count, U pivot,
                        records_t lower, ulong lower_room, records_t upper, ulong upper_room)
 {
-    const uint own_first = subgroup_id() * ITEMS * LANES + lane_id();
     ulong lowers = 0;
     for (ulong first = 0; first < count; first += TILE) {
+        const uint own_first = afresh(subgroup_id() * ITEMS * LANES) + lane_id();
         const records_t tile = skip(from, first);
         const uint tile_count = (uint)LESSER(count - first, TILE);
         U key[ITEMS];
@@ -52,7 +52,7 @@ INLINE ulong partition(local step_memory_t *memory, records_t from, ulong count,
             own_lowers += (own_first + i * LANES < tile_count) & (encode(key[i]) <= pivot);
         }
         uint subgroup_lowers, tile_lowers;
-        subgroup_scan(&memory->group, own_lowers, &subgroup_lowers);
+        subgroup_scan(&memory->group, own_lowers, &subgroup_lowers, SUM_WORDS);
         uint before = scan_subgroups(&memory->group, subgroup_lowers, &tile_lowers);
 
         UNROLL
@@ -69,11 +69,12 @@ INLINE ulong partition(local step_memory_t *memory, records_t from, ulong count,
         }
         global_barrier(); /* the tile has been read, and is staged with its lower side first */
 
+        const uint id = afresh(0) + item_id();
         const records_t lower_out = skip(lower, lowers);
         const records_t upper_out = skip(upper, first - lowers);
         UNROLL
         for (uint i = 0; i < ITEMS; i++) {
-            const uint index = i * GROUP + item_id();
+            const uint index = i * GROUP + id;
             const bool low = index < tile_lowers;
             const uint place = low ? index : index - tile_lowers;
             if (index < tile_count) {
@@ -148,12 +149,13 @@ INLINE void sort_leaf(local step_memory_t *memory, records_t to, records_t from,
                       ulong room, U low)
 {
     const uint workers = CEIL_DIV(count, ITEMS);
-    const uint own_first = item_id() * ITEMS;
+    const uint id = afresh(0) + item_id();
+    const uint own_first = id * ITEMS;
     U key[ITEMS];
     VALUE value[ITEMS];
     UNROLL
     for (uint i = 0; i < ITEMS; i++) { /* padding sorts last, and after its equals */
-        const uint index = i * GROUP + item_id();
+        const uint index = i * GROUP + id;
         const U loaded = encode(from.key[LESSER(index, count - 1)]);
         memory->key[index] = index < count ? loaded : LAST_KEY;
         if (HAS_VALUES)

@@ -1,15 +1,13 @@
 #include "common/job.h"
 #include "sort/radix_tile.h"
 
-enum { GROUP = PT_RADIX_GROUP, WINDOW = PT_RADIX_PARAMS, HASTY, PATIENCE };
+enum { GROUP = PT_RADIX_GROUP, PATIENCE = PT_RADIX_PARAMS };
 
 /* A state keeps 30 bits of a place. */
 enum { MOST_KEYS = (1 << 30) - 1 };
 
 static const pt_param params[] = {
     PT_RADIX_TILE_PARAMS,
-    {"window", "earlier tiles that are read at once", "WINDOW", {1, 2, 4, 8, 16}, PT_ANY_BETWEEN},
-    {"hasty", "rank by atomics, and by ballots only where that broke the order", "HASTY", {0, 1}, 0},
     PT_PATIENCE_PARAM,
     {0},
 };
@@ -17,15 +15,11 @@ static const pt_param params[] = {
 static void suggest(const pt_limits *limits, const pt_problem *problem, unsigned *value)
 {
     pt_radix_suggest(limits, problem, value);
-    value[WINDOW] = limits->cores >= 64 ? 4 : 1;
-    value[HASTY] = limits->backend == PT_BACKEND_PTX && !problem->value_type;
     value[PATIENCE] = 64;
 }
 
 static const char *refuse(const pt_limits *limits, const pt_problem *problem, const unsigned *value)
 {
-    if (value[HASTY] && problem->value_type)
-        return "hasty ranking cannot be checked where keys have values";
     const char *reason = pt_refuse_long_loops(limits);
     return reason ? reason : pt_radix_refuse(limits, problem, value);
 }

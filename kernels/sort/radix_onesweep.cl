@@ -82,21 +82,14 @@ typedef struct {
 INLINE void walk_back(walk_t *walk, global uint *states, global const uint *start, uint stamp,
                       uint patience)
 {
-    for (uint polls = 0; walk->tile >= 0 && polls < patience; polls++) {
-        uint state[WINDOW];
-        UNROLL
-        for (int i = 0; i < WINDOW; i++)
-            state[i] = i <= walk->tile ? load_state(states + (walk->tile - i) * DIGITS) : ~stamp;
-        bool going = true;
-        UNROLL
-        for (int i = 0; i < WINDOW; i++) {
-            going = going && (state[i] & PARITY) == stamp;
-            if (going) {
-                walk->place += KEYS(state[i]);
-                going = !(state[i] & PREFIX);
-                walk->tile = going ? walk->tile - 1 : DONE;
-                polls = 0;
-            }
+    for (uint polls = 0; walk->tile >= 0 && polls < patience;) {
+        const uint state = load_state(states + walk->tile * DIGITS);
+        if ((state & PARITY) == stamp) {
+            walk->place += KEYS(state);
+            walk->tile = state & PREFIX ? DONE : walk->tile - 1;
+            polls = 0;
+        } else {
+            polls++;
         }
     }
     if (walk->tile == -1) {
@@ -117,39 +110,12 @@ INLINE void count_tile_again(local uint *counts, global const U *keys, uint shif
     group_barrier();
 }
 
-/* Ranking by ballots takes more instructions than all else in a pass. An atomic increment ranks a
- * key in one, but no device promises to serve lanes in order, so this may not be stable. */
-INLINE void stage_keys_hastily(local tile_memory_t *memory, tile_t *tile, uint shift)
-{
-    local uint *next = memory->next[subgroup_id()];
-    shift = afresh(shift);
-    UNROLL
-    for (uint i = 0; i < ITEMS; i++)
-        memory->stage.key[atomic_inc(&next[digit_of(tile->key[i], shift)])] = tile->key[i];
-}
-
-/* Keys without values need no more of stability than this: the stage is in order of all the digits
- * so far. Each work-item checks its share. */
-INLINE bool is_staged_in_order(local const tile_memory_t *memory, uint shift)
-{
-    const uint unsorted_bits = T_BITS - DIGIT_BITS - shift;
-    bool in_order = true;
-    UNROLL
-    for (uint i = 0; i < ITEMS; i++) {
-        const uint index = i * GROUP + item_id();
-        const U next = memory->stage.key[i + 1 < ITEMS ? index + 1 : LESSER(index + 1, TILE - 1)];
-        in_order &= (U)(memory->stage.key[index] << unsorted_bits) <= (U)(next << unsorted_bits);
-    }
-    return in_order;
-}
-
 /* `words` holds the digits' starts for each pass, and then the states. */
 KERNEL void sort_pass(RECORDS_PARAMS(from), RECORDS_PARAMS(to), ulong count, global uint *words,
                       ulong pass, ulong patience)
 {
     local tile_memory_t memory;
     local int latest_silent;
-    local uint disordered;
     const records_t from = RECORDS(from);
     const int number = (int)get_group_id(0);
     const records_t own = skip(from, (ulong)number * TILE);
@@ -160,22 +126,15 @@ KERNEL void sort_pass(RECORDS_PARAMS(from), RECORDS_PARAMS(to), ulong count, glo
     tile_t tile;
     walk_t walk[OWN_DIGITS];
     load_keys(&tile, own.key, count - (ulong)number * TILE);
-    if (item_id() == 0) {
+    if (item_id() == 0)
         latest_silent = DONE;
-        disordered = false;
-    }
     count_tile(&memory, &tile, shift);
     FOR_OWN_DIGITS(j, digit) {
         store_state(states + number * DIGITS + digit, stamp | tile.digit_count[j]);
         walk[j].tile = number - 1;
         walk[j].place = 0;
     }
-    const bool hasty = HASTY && tile.count == TILE; /* padding must stay behind its equals */
-    share_stage(&memory, &tile);
-    if (hasty)
-        stage_keys_hastily(&memory, &tile, shift);
-    else
-        stage_keys(&memory, &tile, shift);
+    stage_keys(&memory, &tile, shift);
 
     for (;;) {
         FOR_OWN_DIGITS(j, digit) {
@@ -202,15 +161,6 @@ KERNEL void sort_pass(RECORDS_PARAMS(from), RECORDS_PARAMS(to), ulong count, glo
         if (item_id() == 0)
             latest_silent = DONE;
         group_barrier();
-    }
-    if (hasty && pass > 0 && !is_staged_in_order(&memory, shift))
-        atomic_or(&disordered, true);
-    group_barrier();
-    if (HASTY && disordered) { /* the counts, and so the offsets, still hold */
-        load_keys(&tile, own.key, TILE);
-        count_tile(&memory, &tile, shift);
-        share_stage(&memory, &tile);
-        stage_keys(&memory, &tile, shift);
     }
     store_tile(&memory, &tile, RECORDS(to), own.value, shift);
 }

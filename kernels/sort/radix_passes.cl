@@ -41,7 +41,6 @@ KERNEL void scatter_chunks(RECORDS_PARAMS(from), RECORDS_PARAMS(to), ulong count
         tile_t tile;
         load_keys(&tile, own.key, end - first);
         count_tile(&memory, &tile, shift);
-        share_stage(&memory, &tile);
         stage_keys(&memory, &tile, shift);
         FOR_OWN_DIGITS(j, digit) {
             set_place(&memory, &tile, j, digit, place[j]);

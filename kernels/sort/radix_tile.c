@@ -22,7 +22,7 @@ void pt_radix_suggest(const pt_limits *limits, const pt_problem *problem, unsign
     const bool roomy = limits->vendor == PT_NVIDIA && limits->native_lanes;
     value[GROUP] = pt_suggest_group(limits, roomy ? 384 : 256);
     value[LANES] = limits->native_lanes ? pt_suggest_lanes(limits) : 32;
-    value[ITEMS] = roomy ? 20 : 16;
+    value[ITEMS] = roomy ? 22 : 16;
     while (value[ITEMS] > 1 && pt_radix_refuse(limits, problem, value)) {
         if (value[ITEMS] <= 4 && value[GROUP] > 64)
             value[GROUP] = pt_power_within(value[GROUP] - 1, 1, value[GROUP]);

@@ -108,6 +108,7 @@ INLINE void share_stage(local tile_memory_t *memory, tile_t *tile)
 /* Fills rank, and puts the keys in the stage, for after the next group_barrier. */
 INLINE void stage_keys(local tile_memory_t *memory, tile_t *tile, uint shift)
 {
+    share_stage(memory, tile);
     local uint *next = memory->next[subgroup_id()];
     shift = afresh(shift);
     UNROLL
@@ -188,7 +189,6 @@ KERNEL void sort_one_tile(RECORDS_PARAMS(in), RECORDS_PARAMS(out), ulong count)
 #pragma unroll 1
     for (uint shift = 0; shift < T_BITS; shift += DIGIT_BITS) {
         count_tile(&memory, &tile, shift);
-        share_stage(&memory, &tile);
         stage_keys(&memory, &tile, shift);
         group_barrier();
         UNROLL

@@ -18,15 +18,26 @@ namespace
 {
 namespace compute = boost::compute;
 
-template <class T>
-void run_typed(const pt_operands &host, const pt_device_operands &on)
+// Its scan on a GPU is wrong at an iterator's offset, so each array becomes a buffer of its own.
+struct state {
+    compute::buffer in, out, flags, values;
+};
+
+compute::buffer from_offset(pt_device_array array, std::size_t element_size)
 {
-    // An iterator does not keep its buffer alive, but the harness does.
-    const compute::buffer in_buffer(on.in.buffer);
-    const compute::buffer out_buffer(on.out.buffer);
+    if (array.buffer == nullptr)
+        return {};
+    compute::buffer whole(array.buffer);
+    const std::size_t origin = array.offset * element_size;
+    return whole.create_subbuffer(CL_MEM_READ_WRITE, origin, whole.size() - origin);
+}
+
+template <class T>
+void run_typed(const state &s, const pt_operands &host, const pt_device_operands &on)
+{
     const auto count = static_cast<std::ptrdiff_t>(host.count);
-    const auto in = compute::make_buffer_iterator<T>(in_buffer, on.in.offset);
-    const auto out = compute::make_buffer_iterator<T>(out_buffer, on.out.offset);
+    const auto in = compute::make_buffer_iterator<T>(s.in);
+    const auto out = compute::make_buffer_iterator<T>(s.out);
     compute::command_queue queue(on.queue);
     const pt_problem &problem = host.problem;
 
@@ -37,16 +48,14 @@ void run_typed(const pt_operands &host, const pt_device_operands &on)
     } else if (problem.primitive == PT_SCAN) {
         compute::inclusive_scan(in, in + count, out, queue);
     } else if (problem.primitive == PT_PACK) {
-        const compute::buffer flag_buffer(on.flags.buffer);
-        const auto flags = compute::make_buffer_iterator<cl_uchar>(flag_buffer, on.flags.offset);
+        const auto flags = compute::make_buffer_iterator<cl_uchar>(s.flags);
         const auto pairs = compute::make_zip_iterator(boost::make_tuple(in, flags));
         const auto end = compute::transform_if(pairs, pairs + count, out, compute::get<0>(),
                                                compute::lambda::get<1>(compute::lambda::_1) != 0, queue);
         *host.kept = static_cast<std::uint64_t>(end - out);
     } else if (problem.value_type != PT_NO_TYPE) {
-        const compute::buffer value_buffer(on.values_out.buffer);
         compute::sort_by_key(out, out + count,
-                             compute::make_buffer_iterator<cl_uint>(value_buffer, on.values_out.offset), queue);
+                             compute::make_buffer_iterator<cl_uint>(s.values), queue);
     } else {
         compute::sort(out, out + count, queue);
     }
@@ -55,17 +64,28 @@ void run_typed(const pt_operands &host, const pt_device_operands &on)
 
 const char *open(pt_routine_call *call)
 {
-    const pt_problem &problem = call->host.problem;
-    return peer::is_plain(call->host) && problem.primitive != PT_SEGSCAN && call->host.count <= INT32_MAX
-               ? nullptr
-               : peer::not_offered;
+    if (!peer::is_plain(call->host) || call->host.problem.primitive == PT_SEGSCAN || call->host.count > INT32_MAX)
+        return peer::not_offered;
+    return peer::guarded([&] { call->state = new state; });
+}
+
+const char *load(pt_routine_call *call)
+{
+    const pt_device_operands &on = call->device;
+    return peer::guarded([&] {
+        peer::with_type(call->host.problem.type, [&](auto zero) {
+            *static_cast<state *>(call->state) = {from_offset(on.in, sizeof zero), from_offset(on.out, sizeof zero),
+                                                  from_offset(on.flags, 1), from_offset(on.values_out, sizeof(cl_uint))};
+        });
+    });
 }
 
 const char *run(pt_routine_call *call)
 {
     return peer::guarded([&] {
-        peer::with_type(call->host.problem.type,
-                        [&](auto zero) { run_typed<decltype(zero)>(call->host, call->device); });
+        peer::with_type(call->host.problem.type, [&](auto zero) {
+            run_typed<decltype(zero)>(*static_cast<state *>(call->state), call->host, call->device);
+        });
     });
 }
 
@@ -84,6 +104,6 @@ const char *fetch(pt_routine_call *call)
 } // namespace
 
 const pt_routine pt_peer_routines[] = {
-    {"Boost.Compute", BOOST_LIB_VERSION, PT_ON_DEVICE, open, nullptr, run, fetch, nullptr, true},
+    {"Boost.Compute", BOOST_LIB_VERSION, PT_ON_DEVICE, open, load, run, fetch, peer::close<state>, true},
     {},
 };
