@@ -13,7 +13,7 @@
 /* ---- The device, as plain facts ---- */
 
 typedef enum pt_device_kind { PT_CPU, PT_GPU, PT_ACCELERATOR } pt_device_kind;
-typedef enum pt_vendor { PT_OTHER_VENDOR, PT_NVIDIA, PT_AMD, PT_INTEL } pt_vendor;
+typedef enum pt_vendor { PT_OTHER_VENDOR, PT_NVIDIA, PT_AMD, PT_INTEL, PT_OCLGRIND } pt_vendor;
 
 /* How the work-items of a sub-group talk to each other: see common/subgroup.cl. */
 typedef enum pt_backend { PT_BACKEND_LOCAL, PT_BACKEND_KHRONOS, PT_BACKEND_PTX } pt_backend;

@@ -77,6 +77,17 @@ static void add_suggestions(choice_list *list, const pt_chooser *chooser, const 
         if (is_usable(chooser, &choice.config))
             add(list, choice, error);
     }
+    /* A device may allow a heavy kernel a smaller work-group than it said. */
+    for (size_t i = before, end = list->count; i < end; i++) {
+        pt_limits less = *limits;
+        variant = list->choices[i].config.stage[0].variant;
+        while (variant->class == PT_CLASS_PORTABLE && less.max_group > 1) {
+            less.max_group = pt_max(pt_min(less.max_group, 256) / 4, 1);
+            pt_config_suggest(&choice.config, variant, &less, problem);
+            if (is_usable(chooser, &choice.config))
+                add(list, choice, error);
+        }
+    }
     if (list->count == before && pt_config_accepts(&choice.config, limits, error))
         pt_fail(error, PT_REFUSED, "only a variant that blocks can do this here: set may_block");
 }

@@ -173,6 +173,8 @@ bool pt_device_query(pt_device *device, cl_device_id id, pt_error *error)
         return false;
     set_name(device->platform, platform_name);
     device->limits = query_limits(id);
+    if (strcmp(device->platform, "Oclgrind") == 0)
+        device->limits.vendor = PT_OCLGRIND;
     device->limits.has_fp64 = has_word(extensions, "cl_khr_fp64");
     device->compute_units = device->limits.cores;
     device->shares_host_memory =

@@ -34,7 +34,7 @@ static bool describe_device(pt_engine *engine, cl_device_id id, pt_error *error)
             pt_device_apply_topology(device, &topology);
         pt_topology_release(&topology);
     }
-    if (error->status != PT_OK || !pt_probe_loops(device, &engine->programs, error))
+    if (error->status != PT_OK || !pt_probe_limits(device, &engine->programs, error))
         return false;
     pt_probe_subgroups(device, &engine->programs, &engine->failed_probe);
     return true;

@@ -13,7 +13,8 @@ static const pt_param params[] = {PT_GROUP_PARAM, PT_LANES_PARAM, {0}};
 static const pt_variant probe = {
     .name = "probe", .class = PT_CLASS_GPU, .source = "common/probe.cl", .params = params};
 
-static bool run_probe(pt_programs *programs, const pt_limits *limits, unsigned group, unsigned lanes,
+/* Returns the program, or NULL after a failure. */
+static cl_program run_probe(pt_programs *programs, const pt_limits *limits, unsigned group, unsigned lanes,
                       cl_uint *answers, pt_error *error)
 {
     const pt_setting setting = {&probe, {.type = PT_U32}, {group, lanes}, {0}};
@@ -22,7 +23,7 @@ static bool run_probe(pt_programs *programs, const pt_limits *limits, unsigned g
                             .program = source ? pt_get_program(programs, source, error) : NULL};
     free(source);
     if (!stage.program)
-        return false;
+        return NULL;
 
     cl_int code = CL_SUCCESS;
     pt_workspace workspace = {0};
@@ -30,23 +31,28 @@ static bool run_probe(pt_programs *programs, const pt_limits *limits, unsigned g
                      .stage = &stage};
     l.queue = clCreateCommandQueue(programs->context, programs->device->id, 0, &code);
     if (!pt_cl_ok(error, code, "clCreateCommandQueue"))
-        return false;
+        return NULL;
     const pt_span words = pt_scratch(&l, 3 * (size_t)group, sizeof(cl_uint));
     pt_launch(&l, "probe", 1, group, PT_ARGS(words.buffer, ITERATIONS));
     pt_read(&l, words.buffer, answers, group * sizeof(cl_uint));
     pt_launcher_release(&l);
     pt_workspace_release(&workspace);
     clReleaseCommandQueue(l.queue);
-    return error->status == PT_OK;
+    return error->status == PT_OK ? stage.program : NULL;
 }
 
-bool pt_probe_loops(pt_device *device, pt_programs *programs, pt_error *error)
+bool pt_probe_limits(pt_device *device, pt_programs *programs, pt_error *error)
 {
     pt_limits plain = device->limits;
     plain.backend = PT_BACKEND_LOCAL;
     cl_uint iterations = 0;
-    if (!run_probe(programs, &plain, 1, 1, &iterations, error))
-        return pt_blame(error, "the probe of long loops");
+    cl_int code = CL_SUCCESS;
+    cl_program program = run_probe(programs, &plain, 1, 1, &iterations, error);
+    cl_kernel kernel = program ? clCreateKernel(program, "probe", &code) : NULL;
+    if (!program || !pt_cl_ok(error, code, "clCreateKernel"))
+        return pt_blame(error, "the first probe");
+    device->limits.max_group = pt_kernel_group_limit(kernel, device);
+    clReleaseKernel(kernel);
     device->limits.caps_loops = iterations != ITERATIONS;
     return true;
 }

@@ -6,7 +6,8 @@
 
 /* Each sets what it finds in `device->limits`. */
 
-bool pt_probe_loops(pt_device *device, pt_programs *programs, pt_error *error);
+/* Whether loops are capped, and the work-group size that kernels really get. */
+bool pt_probe_limits(pt_device *device, pt_programs *programs, pt_error *error);
 
 /* Fails if an advertised size does not pass. The sizes that pass are usable all the same. */
 bool pt_probe_subgroups(pt_device *device, pt_programs *programs, pt_error *error);

@@ -111,17 +111,23 @@ static cl_program build(const pt_programs *programs, const char *source, pt_erro
     return program;
 }
 
+size_t pt_kernel_group_limit(cl_kernel kernel, const pt_device *device)
+{
+    size_t allowed = device->limits.max_group;
+    /* NVIDIA answers 256 for every kernel, and fits its registers to the required size anyway. */
+    if (device->limits.vendor != PT_NVIDIA)
+        clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof allowed, &allowed, NULL);
+    return pt_min(allowed, device->limits.max_group);
+}
+
 static void check_kernel(cl_kernel kernel, const pt_device *device, pt_error *error)
 {
     size_t needed[3] = {0};
-    size_t allowed = SIZE_MAX;
+    const size_t allowed = pt_kernel_group_limit(kernel, device);
     cl_ulong local_bytes = 0;
     cl_device_id id = device->id;
     clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof needed, needed, NULL);
     clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes, NULL);
-    /* NVIDIA answers 256 for every kernel, and fits its registers to the required size anyway. */
-    if (device->limits.vendor != PT_NVIDIA)
-        clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_WORK_GROUP_SIZE, sizeof allowed, &allowed, NULL);
     if (needed[0] > allowed)
         pt_fail(error, PT_REFUSED, "the device runs this kernel in work-groups of at most %zu", allowed);
     if (local_bytes > device->limits.local_bytes)

@@ -16,6 +16,8 @@ typedef struct pt_programs {
  * PT_BUILD_FAILED and the log, or with PT_REFUSED if a kernel does not fit the device. */
 cl_program pt_get_program(pt_programs *programs, const char *source, pt_error *error);
 
+size_t pt_kernel_group_limit(cl_kernel kernel, const pt_device *device);
+
 void pt_programs_release(pt_programs *programs);
 
 #endif

@@ -104,6 +104,7 @@ char *pt_stage_source(const pt_setting *setting, const pt_limits *limits, pt_err
     expansion out = {0};
     define_problem(&out.text, &setting->problem);
     define_flag(&out.text, "ON_GPU", limits->kind == PT_GPU);
+    define_flag(&out.text, "ON_OCLGRIND", limits->vendor == PT_OCLGRIND);
     define_flag(&out.text, "BACKEND_LOCAL", backend == PT_BACKEND_LOCAL);
     define_flag(&out.text, "BACKEND_KHRONOS", backend == PT_BACKEND_KHRONOS);
     define_flag(&out.text, "BACKEND_PTX", backend == PT_BACKEND_PTX);

@@ -60,7 +60,7 @@ static void consider_all(question *q, const pt_limits *limits)
     consider(q, changed, 2, "usable compute units", pt_size_words(limits->cores).text);
     consider(q, changed + 2, 1, "largest work-group", pt_size_words(limits->max_group).text);
     consider(q, changed + 3, 1, "sub-groups", pt_backend_names[limits->backend]);
-    static const char *const vendors[] = {"other", "NVIDIA", "AMD", "Intel"};
+    static const char *const vendors[] = {"other", "NVIDIA", "AMD", "Intel", "Oclgrind"};
     consider(q, changed + 4, 1, "vendor", vendors[limits->vendor]);
 }
 

@@ -4,7 +4,7 @@
  *   T_BITS, T_FLOAT, T_SIGNED, NEEDS_FP64
  *   OP_<NAME>, COMMUTES, HAS_IDENTITY, IDENTITY_BITS, EXCLUSIVE, HAS_FLAGS
  *   DESCENDING, HAS_VALUES, VALUE   sort
- *   ON_GPU, LOCAL_BYTES, BACKEND_<NAME>
+ *   ON_GPU, ON_OCLGRIND, LOCAL_BYTES, BACKEND_<NAME>
  *
  * and the variant's parameters. Scalar kernel arguments are ulong, and a span is a pointer
  * followed by an offset in elements. */
@@ -28,7 +28,11 @@
 #define GREATER(a, b) ((a) < (b) ? (b) : (a))
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#if ON_OCLGRIND /* it cannot run what LLVM leaves of an inlined function that returns a struct */
+#define INLINE static __attribute__((noinline))
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 /* An array stays in registers only if its loops are unrolled. A CPU compiler that runs a
  * work-group as a loop is slow to build unrolled barriers, and gains nothing from them. */
@@ -75,6 +79,19 @@ INLINE void global_barrier(void)
 INLINE bool is_aligned(global const void *pointer, uint bytes)
 {
     return (size_t)pointer % bytes == 0;
+}
+
+/* Numbers pass between lanes and between work-groups as one or two 32-bit words. */
+INLINE void put_words(uint *word, uint words, ulong bits)
+{
+    word[0] = (uint)bits;
+    if (words > 1)
+        word[1] = (uint)(bits >> 32);
+}
+
+INLINE ulong get_words(const uint *word, uint words)
+{
+    return words > 1 ? (ulong)word[1] << 32 | word[0] : word[0];
 }
 
 /* How many bits it takes to write `x`. */

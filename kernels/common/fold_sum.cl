@@ -12,3 +12,15 @@ INLINE sum_t sum_join(sum_t a, sum_t b)
 {
     return fold_join(a, b);
 }
+
+#define SUM_WORDS FOLD_WORDS
+
+INLINE void put_sum(uint *word, sum_t sum)
+{
+    put_fold(word, sum);
+}
+
+INLINE sum_t get_sum(const uint *word)
+{
+    return get_fold(word);
+}

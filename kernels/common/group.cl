@@ -1,7 +1,6 @@
 /* Scans across a sub-group and a work-group, in lane order. Every work-item must call them.
- * The including file defines sum_t, sum_empty and sum_join. */
+ * The including file defines sum_t and its functions: see common/fold_sum.cl. */
 #include "common/subgroup.cl"
-#include "common/sum_words.cl"
 
 typedef struct {
     sum_t subgroup_total[SUBGROUPS];
@@ -11,11 +10,12 @@ typedef struct {
 /* Only the first `used` words of the sum may be other than zero. */
 INLINE sum_t shuffle_sum(local group_t *group, sum_t sum, uint from, uint used)
 {
-    sum_words_t words = words_of(sum);
+    uint word[SUM_WORDS];
+    put_sum(word, sum);
     UNROLL
     for (uint i = 0; i < SUM_WORDS; i++)
-        words.word[i] = i < used ? shuffle_word(&group->exchange, words.word[i], from) : 0;
-    return words.sum;
+        word[i] = i < used ? shuffle_word(&group->exchange, word[i], from) : 0;
+    return get_sum(word);
 }
 
 /* The sum of the lanes below this one. All lanes get the sub-group's `total`. */

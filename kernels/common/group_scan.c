@@ -3,6 +3,9 @@
 enum { GROUP, LANES, RUN, ROWS, WINDOW, AHEAD, PATIENCE };
 enum { WAVES = ROWS + 1 };
 
+/* Smaller tiles make a chain of float carries drift, and capped loops run out. */
+enum { LEAST_TILE = 1024 };
+
 const pt_param pt_single_pass_params[] = {
     PT_GROUP_PARAM,
     PT_LANES_PARAM,
@@ -42,6 +45,8 @@ static void suggest_tile(const pt_limits *limits, const pt_problem *problem, uns
     value[LANES] = pt_suggest_lanes(limits);
     value[RUN] = pt_power_within((limits->native_lanes ? 16 : 64) / size, 1, 16);
     value[ROWS] = pt_power_within(elements * 4 / pt_max(size, 4) / value[RUN], 1, 16);
+    while (tile_size(value) < LEAST_TILE && value[ROWS] < 16)
+        value[ROWS] *= 2;
     while (stage_bytes(problem, value) > limits->local_bytes * 3 / 4 && value[ROWS] * value[RUN] > 1)
         value[value[ROWS] > 1 ? ROWS : RUN] /= 2;
 }
@@ -70,7 +75,7 @@ const char *pt_single_pass_refuse(const pt_limits *limits, const pt_problem *pro
     const char *reason = pt_refuse_look_back(limits, problem);
     if (reason)
         return reason;
-    if (rounds && tile_size(value) < 1024)
+    if (rounds && tile_size(value) < LEAST_TILE)
         return "a chain of float carries needs tiles of 1,024 elements or more";
     if (value[WINDOW] > value[GROUP])
         return "the window is wider than the work-group";
@@ -81,7 +86,7 @@ const char *pt_single_pass_refuse(const pt_limits *limits, const pt_problem *pro
 const char *pt_two_pass_refuse(const pt_limits *limits, const pt_problem *problem,
                                const unsigned *value)
 {
-    if (limits->caps_loops && tile_size(value) < 1024)
+    if (limits->caps_loops && tile_size(value) < LEAST_TILE)
         return pt_refuse_long_loops(limits);
     return pt_refuse_group(limits, value[GROUP], value[LANES], stage_bytes(problem, value));
 }

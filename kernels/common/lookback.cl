@@ -8,7 +8,6 @@
  *
  * The including file defines sum_t and its functions, and sum_tile_again with its tile_memory_t. */
 #include "common/subgroup.cl"
-#include "common/sum_words.cl"
 
 /* A state word is a status above 16 bits of the sum. A state counts only if all its words have
  * the same status, so a reader that meets a half-written one sees nothing. */
@@ -39,26 +38,27 @@ KERNEL void clear_states(global uint *states, ulong tiles)
 
 INLINE void post(global uint *states, ulong tile, uint status, sum_t sum)
 {
-    const sum_words_t words = words_of(sum);
+    uint word[SUM_WORDS];
+    put_sum(word, sum);
     global uint *state = states + TICKET_WORDS + tile * STATE_WORDS;
     UNROLL
     for (uint i = 0; i < SUM_WORDS; i++)
-        store_state_pair(state + 2 * i, status << 16 | (words.word[i] & 0xffff),
-                         status << 16 | words.word[i] >> 16);
+        store_state_pair(state + 2 * i, status << 16 | (word[i] & 0xffff),
+                         status << 16 | word[i] >> 16);
 }
 
 INLINE uint poll(global uint *states, ulong tile, sum_t *sum)
 {
     global uint *state = states + TICKET_WORDS + tile * STATE_WORDS;
-    sum_words_t words;
+    uint word[SUM_WORDS];
     uint status = AGGREGATE | PREFIX;
     UNROLL
     for (uint i = 0; i < SUM_WORDS; i++) {
         const uint2 halves = load_state_pair(state + 2 * i);
-        words.word[i] = (halves.x & 0xffff) | halves.y << 16;
+        word[i] = (halves.x & 0xffff) | halves.y << 16;
         status &= (halves.x & halves.y) >> 16;
     }
-    *sum = words.sum;
+    *sum = get_sum(word);
     return status;
 }
 

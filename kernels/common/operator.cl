@@ -51,9 +51,19 @@ INLINE T from_bits(ulong bits)
 #define NEUTRAL from_bits(IDENTITY_BITS)
 #endif
 
+#define T_WORDS CEIL_DIV(T_BITS, 32)
+#define FOLD_WORDS (T_WORDS + !HAS_IDENTITY)
+
+/* A fold holds a narrow element in a whole word: Mesa's compiler garbles structs that have bytes. */
+#if T_BITS < 32
+typedef uint held_t;
+#else
+typedef T held_t;
+#endif
+
 #if HAS_IDENTITY
 
-typedef T fold_t;
+typedef held_t fold_t;
 
 INLINE fold_t fold_of(T x)
 {
@@ -67,12 +77,12 @@ INLINE fold_t fold_empty(void)
 
 INLINE fold_t fold_join(fold_t a, fold_t b)
 {
-    return combine(a, b);
+    return combine((T)a, (T)b);
 }
 
 INLINE T fold_value(fold_t fold)
 {
-    return fold;
+    return (T)fold;
 }
 
 INLINE bool fold_has_value(fold_t fold)
@@ -83,8 +93,8 @@ INLINE bool fold_has_value(fold_t fold)
 #else /* give the operator an identity by adding "nothing" to the type */
 
 typedef struct {
-    T value;
-    U present;
+    held_t value;
+    uint present;
 } fold_t;
 
 INLINE fold_t fold_of(T x)
@@ -101,14 +111,14 @@ INLINE fold_t fold_empty(void)
 
 INLINE fold_t fold_join(fold_t a, fold_t b)
 {
-    const T value = !a.present ? b.value : !b.present ? a.value : combine(a.value, b.value);
+    const held_t value = !a.present ? b.value : !b.present ? a.value : combine((T)a.value, (T)b.value);
     const fold_t fold = {value, a.present | b.present};
     return fold;
 }
 
 INLINE T fold_value(fold_t fold)
 {
-    return fold.value;
+    return (T)fold.value;
 }
 
 INLINE bool fold_has_value(fold_t fold)
@@ -117,6 +127,22 @@ INLINE bool fold_has_value(fold_t fold)
 }
 
 #endif
+
+INLINE void put_fold(uint *word, fold_t fold)
+{
+    put_words(word, T_WORDS, CAT(as_, U)(fold_value(fold)));
+    if (!HAS_IDENTITY)
+        word[FOLD_WORDS - 1] = fold_has_value(fold);
+}
+
+INLINE fold_t get_fold(const uint *word)
+{
+    fold_t fold = fold_of(from_bits(get_words(word, T_WORDS)));
+#if !HAS_IDENTITY
+    fold.present = word[FOLD_WORDS - 1];
+#endif
+    return fold;
+}
 
 /* What stands in front of the input. */
 INLINE fold_t fold_seed(ulong initial, ulong seeded)

@@ -3,8 +3,9 @@
 
 #if BACKEND_LOCAL
 
-/* Counts a long loop's iterations, in a way that a compiler cannot work out. */
-KERNEL void probe(global uint *answers, ulong iterations)
+/* Counts a long loop's iterations, in a way that a compiler cannot work out. It requires no
+ * work-group size, so that the device says what it allows a kernel as light as can be. */
+kernel void probe(global uint *answers, ulong iterations)
 {
     uint count = 0;
     for (uint state = 1; count < iterations && state != 0; count++)

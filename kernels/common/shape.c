@@ -5,7 +5,7 @@ enum { RESERVED_LOCAL_BYTES = 128 };
 
 /* Where loops are capped, a work-item may take this many tiles, in a work-group at least this
  * large. No kernel then comes near the cap, at any count that fits such a device. */
-enum { CAPPED_TILES = 16, CAPPED_GROUP = 64 };
+enum { CAPPED_TILES = 16, CAPPED_GROUP = 32 };
 
 unsigned pt_suggest_group(const pt_limits *limits, unsigned wish)
 {

@@ -31,7 +31,7 @@ cl_mem pt_scratch_sums(pt_launcher *l, const pt_job *job, size_t count)
 {
     const pt_problem *problem = job->problem;
     const size_t fields = 1U + !pt_ops[problem->op].has_identity + (problem->primitive == PT_SEGSCAN);
-    return pt_scratch(l, count, fields * pt_element_size(problem)).buffer;
+    return pt_scratch(l, count, fields * pt_max(pt_element_size(problem), sizeof(cl_uint))).buffer;
 }
 
 void pt_pairwise_run(pt_launcher *l, const pt_job *job, const unsigned *value)

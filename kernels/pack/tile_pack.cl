@@ -2,9 +2,7 @@
  * needs no carry, and leave in coalesced stores. */
 #include "pack/sum.cl"
 
-#ifdef __ENDIAN_LITTLE__
 #define TILE_WORDS 1
-#endif
 #include "common/tile.cl"
 
 typedef struct {

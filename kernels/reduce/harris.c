@@ -17,7 +17,7 @@ static void suggest(const pt_limits *limits, const pt_problem *problem, unsigned
 
 static const char *refuse(const pt_limits *limits, const pt_problem *problem, const unsigned *value)
 {
-    return pt_refuse_group(limits, value[GROUP], value[LANES], 2 * pt_element_size(problem) * value[GROUP]);
+    return pt_refuse_group(limits, value[GROUP], value[LANES], 2 * pt_max(pt_element_size(problem), sizeof(cl_uint)) * value[GROUP]);
 }
 
 static const char *refuse_ordered(const pt_limits *limits, const pt_problem *problem, const unsigned *value)

@@ -4,7 +4,7 @@
 
 typedef struct {
     fold_t fold; /* from the last head on */
-    U has_head;
+    uint has_head;
 } sum_t;
 
 INLINE sum_t sum_empty(void)
@@ -20,6 +20,20 @@ INLINE sum_t sum_join(sum_t a, sum_t b)
         b.fold = joined;
     b.has_head |= a.has_head;
     return b;
+}
+
+#define SUM_WORDS (FOLD_WORDS + 1)
+
+INLINE void put_sum(uint *word, sum_t sum)
+{
+    put_fold(word, sum.fold);
+    word[FOLD_WORDS] = sum.has_head;
+}
+
+INLINE sum_t get_sum(const uint *word)
+{
+    const sum_t sum = {get_fold(word), word[FOLD_WORDS]};
+    return sum;
 }
 
 /* Element 0 starts a segment whatever its flag says, because this is all that is before it. */

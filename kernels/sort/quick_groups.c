@@ -28,7 +28,7 @@ static void suggest(const pt_limits *limits, const pt_problem *problem, unsigned
     value[ITEMS] = pt_element_size(problem) + pt_value_size(problem) > 4 ? 9 : 15;
     value[SHARES] = 16;
     value[DEPTH] = 2;
-    while (value[ITEMS] > 1 && refuse(limits, problem, value))
+    while (value[ITEMS] > 1 && !limits->caps_loops && refuse(limits, problem, value))
         value[ITEMS] -= 2;
 }
 

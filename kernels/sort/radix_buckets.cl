@@ -22,7 +22,7 @@ INLINE split_t split_by_sample(global const U *raw_keys, ulong count, uint bits)
     /* The sample falls a little short of each end. Reach out as far as costs no further bit. */
     const U spare = (U)((LAST_KEY >> (T_BITS - GREATER(bit_width((U)(high - low)), 1))) - (high - low));
     const U margin = LESSER(spare / 2, (U)(high - low) / 32);
-    return split_between(low - LESSER(low, margin), high + LESSER(LAST_KEY - high, margin), bits);
+    return split_between(sub_sat(low, margin), add_sat(high, margin), bits);
 }
 
 INLINE ulong share_begin(ulong count, ulong core)

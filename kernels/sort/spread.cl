@@ -17,7 +17,7 @@ typedef struct {
 INLINE split_t split_between(U low, U high, uint bits)
 {
     const uint width = bit_width((U)(high - low));
-    const uint shift = width > bits ? width - bits : 0;
+    const uint shift = sub_sat(width, bits);
     const split_t split = {low, shift, (uint)((U)(high - low) >> shift) + 1};
     return split;
 }
@@ -28,7 +28,7 @@ INLINE void find_digits(global const U *from, uint count, split_t split, bool ra
 {
     for (uint i = 0; i < count; i++) {
         key[i] = raw ? encode(from[i]) : from[i];
-        const WORD stretch = (WORD)(GREATER(key[i], split.low) - split.low) >> split.shift;
+        const WORD stretch = (WORD)(max(key[i], split.low) - split.low) >> split.shift;
         digit[i] = (uint)LESSER(stretch, split.digits - 1);
     }
 }
