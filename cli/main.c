@@ -49,6 +49,7 @@ static int run(const cli_command *command, int argc, char **argv)
 int main(int argc, char **argv)
 {
     json_set_alloc_funcs(allocate_json, free);
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is an error to report, like a full disk */
     const char *name = argc > 1 ? argv[1] : "";
     if (strcmp(name, PT_WORKER_COMMAND) == 0)
         return pt_worker_main();

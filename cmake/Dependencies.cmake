@@ -33,4 +33,17 @@ if(PRIMTUNE_TESTS)
     if(NOT OCLGRIND)
         primtune_missing(tests "Oclgrind, to look for races" oclgrind)
     endif()
+
+    # The first python3 on the path may not be the one that the system's packages serve.
+    find_program(first_python python3 NO_CACHE)
+    foreach(python ${first_python} /usr/bin/python3)
+        execute_process(COMMAND ${python} -c "import numpy, jsonschema"
+            RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+        if(NOT failed AND NOT PRIMTUNE_PYTHON)
+            set(PRIMTUNE_PYTHON ${python})
+        endif()
+    endforeach()
+    if(NOT PRIMTUNE_PYTHON)
+        primtune_missing(tests "Python 3 with NumPy and jsonschema" python3-numpy python3-jsonschema)
+    endif()
 endif()

@@ -26,28 +26,11 @@ static bool prepare(pt_subject *subject, const char *name, pt_error *error)
            pt_plan_build(&own->plan, engine, &config, error);
 }
 
-static pt_span span(pt_device_array array)
-{
-    return (pt_span){array.buffer, array.offset};
-}
-
 static bool run_on(pt_subject *subject, cl_command_queue queue, unsigned copy, const pt_events *events,
                    pt_error *error)
 {
     state *own = subject->state;
-    const pt_workload *w = subject->workload;
-    const pt_device_operands on = pt_workload_on_device(w, copy);
-    const pt_job job = {
-        .count = w->c.size,
-        .in = span(on.in),
-        .out = span(on.out),
-        .flags = span(on.flags),
-        .kept = span(on.kept),
-        .values_in = span(on.values_in),
-        .values_out = span(on.values_out),
-        .initial = w->initial,
-        .seeded = w->c.seeded,
-    };
+    const pt_job job = pt_workload_job(subject->workload, copy);
     return pt_plan_run(&own->plan, queue, &job, events, &own->report, error) &&
            pt_cl_ok(error, clFinish(queue), "clFinish");
 }
@@ -163,7 +146,7 @@ static void describe(pt_subject *subject, json_t *outcome)
     const pt_limits limits = pt_limits_for(variant, &subject->station->engine->device.limits);
     json_object_set_new(outcome, "launches", json_integer(own->report.launches));
     json_object_set_new(outcome, "scratch_bytes", json_integer((json_int_t)own->report.scratch_bytes));
-    if (variant->class == PT_CLASS_GPU || variant->class == PT_CLASS_PORTABLE)
+    if (variant->class != PT_CLASS_CPU)
         json_object_set_new(outcome, "subgroups", json_string(pt_backend_names[limits.backend]));
     if (!subject->station->timed_queue || !json_object_get(outcome, "samples_ns"))
         return;

@@ -168,6 +168,27 @@ pt_device_operands pt_workload_on_device(const pt_workload *w, unsigned copy)
     };
 }
 
+static pt_span span(pt_device_array array)
+{
+    return (pt_span){array.buffer, array.offset};
+}
+
+pt_job pt_workload_job(const pt_workload *w, unsigned copy)
+{
+    const pt_device_operands on = pt_workload_on_device(w, copy);
+    return (pt_job){
+        .count = w->c.size,
+        .in = span(on.in),
+        .out = span(on.out),
+        .flags = span(on.flags),
+        .kept = span(on.kept),
+        .values_in = span(on.values_in),
+        .values_out = span(on.values_out),
+        .initial = w->initial,
+        .seeded = w->c.seeded,
+    };
+}
+
 bool pt_workload_poison(pt_workload *w, bool on_device, pt_error *error)
 {
     const cl_uint pattern = POISON * 0x01010101U;

@@ -42,6 +42,9 @@ bool pt_workload_solve(pt_workload *w, pt_error *error);
 pt_operands pt_workload_on_host(const pt_workload *w, unsigned copy);
 pt_device_operands pt_workload_on_device(const pt_workload *w, unsigned copy);
 
+/* The same, for a plan. */
+pt_job pt_workload_job(const pt_workload *w, unsigned copy);
+
 /* Fills the outputs, guards included, with a pattern. */
 bool pt_workload_poison(pt_workload *w, bool on_device, pt_error *error);
 

@@ -13,7 +13,7 @@ enum { LARGEST_JOURNAL = 1 << 30 };
 
 bool pt_journal_open(pt_journal *journal, char *path, bool discard, pt_error *error)
 {
-    *journal = (pt_journal){path, pt_hold_file(path, error), json_object()};
+    *journal = (pt_journal){path, pt_hold_file(path, error), .entries = json_object()};
     size_t size = 0;
     char *text = journal->file >= 0 ? pt_read_file(path, LARGEST_JOURNAL, &size, error) : NULL;
     if (!text)
@@ -42,6 +42,7 @@ void pt_journal_close(pt_journal *journal, bool finished)
     }
     json_decref(journal->entries);
     free(journal->path);
+    free(journal->last_key);
     *journal = (pt_journal){0};
 }
 
@@ -57,10 +58,17 @@ bool pt_journal_write(pt_journal *journal, const char *key, json_t *value, pt_er
     char *line = pt_or_abort(json_dumps(pair, JSON_COMPACT));
     const size_t length = strlen(line) + 1;
     line[length - 1] = '\n';
+    const off_t start = lseek(journal->file, 0, SEEK_END);
+    const off_t intact = journal->last_key && strcmp(journal->last_key, key) == 0 ? journal->last_line : start;
     const bool ok = pt_write_all(journal->file, (pt_bytes){line, length}) && fdatasync(journal->file) == 0;
     if (!ok)
         pt_fail(error, PT_INVALID, "cannot write %s: %s; the same command resumes from there", journal->path,
                 strerror(errno));
+    if (!ok && ftruncate(journal->file, intact) != 0)
+        pt_blame(error, "the journal may end in a torn line");
+    journal->last_line = start;
+    free(journal->last_key);
+    journal->last_key = pt_or_abort(strdup(key));
     json_object_set_new(journal->entries, key, value);
     json_decref(pair);
     free(line);

@@ -39,7 +39,7 @@ void pt_cpu_scan_suggest(const pt_limits *limits, const pt_problem *problem, uns
 const char *pt_chained_refuse(const pt_limits *limits, const pt_problem *problem,
                               const unsigned *value)
 {
-    if (value[TILE] * pt_element_size(problem) < (size_t)200 * PT_SUM_BYTES)
+    if (value[TILE] * pt_element_size(problem) < (size_t)100 * PT_STATE_BYTES)
         return "the tiles' states would take more than 1% of the input";
     return pt_refuse_look_back(limits, problem);
 }

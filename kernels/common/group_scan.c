@@ -13,7 +13,7 @@ const pt_param pt_single_pass_params[] = {
     PT_ROWS_PARAM,
     {"window", "earlier tiles that are read at once", "WINDOW", {1, 16, 32, 64, 128, 256}, PT_ANY_BETWEEN},
     {"ahead", "KiB for each compute unit by which prefetching leads", NULL, {0, 8, 16, 24, 32, 48}, PT_ANY_BETWEEN},
-    PT_PATIENCE_PARAM,{"pad", "", "PAD", {0, 65536}, PT_ANY_BETWEEN},
+    PT_PATIENCE_PARAM,
     {0},
 };
 
@@ -54,10 +54,12 @@ static void suggest_tile(const pt_limits *limits, const pt_problem *problem, uns
 void pt_single_pass_suggest(const pt_limits *limits, const pt_problem *problem, unsigned *value)
 {
     suggest_tile(limits, problem, value, limits->vendor == PT_NVIDIA ? 32 : 16);
+    if (limits->backend == PT_BACKEND_PTX && problem->primitive == PT_PACK && value[ROWS] == 8)
+        value[ROWS] = 11; /* as much as the stage can hold */
     value[WINDOW] = (unsigned)pt_min(value[GROUP], limits->cores >= 64 ? 64 : 16);
     /* No query gives the second-level cache. NVIDIA's GPUs of this size have 40 MiB or more. */
     value[AHEAD] = limits->vendor == PT_NVIDIA && limits->cores >= 100 ? 32 : 0;
-    value[PATIENCE] = 64; value[7]=8;
+    value[PATIENCE] = 64;
 }
 
 void pt_two_pass_suggest(const pt_limits *limits, const pt_problem *problem, unsigned *value)

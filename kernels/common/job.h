@@ -13,10 +13,12 @@
                            {0, 64, 256, 1024, 4096}, PT_ANY_BETWEEN | PT_NOT_TUNED}
 // clang-format on
 
-/* Scratch for the states of common/lookback.cl. */
+enum { PT_STATE_BYTES = 32 };
+
+/* Scratch for the ticket and the states of common/lookback.cl. */
 static inline cl_mem pt_tile_states(pt_launcher *l, size_t tiles)
 {
-    return pt_scratch(l, 64 + tiles * 256, 1).buffer;
+    return pt_scratch(l, 2 + tiles, PT_STATE_BYTES).buffer;
 }
 
 /* The fallback reads another work-group's input, which in place may be output by then. */

@@ -14,11 +14,9 @@
 #define SILENT 0
 #define AGGREGATE 1
 #define PREFIX 2
-#if PAD
-#define STATE_WORDS (CEIL_DIV(2 * SUM_WORDS, PAD) * PAD)
-#else
-#define STATE_WORDS (2 * SUM_WORDS)
-#endif
+
+/* A state has a 32-byte sector to itself. Shared sectors cost an H100 a seventh of its speed. */
+#define STATE_WORDS (CEIL_DIV(2 * SUM_WORDS, 8) * 8)
 
 /* What stands before the tiles' states in their buffer. A cache line, to keep them apart. */
 #define TICKET_WORDS 16

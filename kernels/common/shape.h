@@ -12,7 +12,7 @@
 #define PT_RUN_PARAM {"run", "neighbouring elements that a work-item loads at once", "RUN", \
                       {1, 2, 4, 8, 16}, PT_SPANS_TILE}
 #define PT_ROWS_PARAM {"rows", "runs that a work-item holds", "ROWS", \
-                       {1, 2, 3, 4, 6, 8, 12, 16}, PT_ANY_BETWEEN | PT_SPANS_TILE}
+                       {1, 2, 3, 4, 6, 8, 11, 12, 16}, PT_ANY_BETWEEN | PT_SPANS_TILE}
 #define PT_VECTOR_PARAM {"vector", "lanes in a vector", "VECTOR", {4, 8, 16}, 0}
 // clang-format on
 

@@ -23,10 +23,10 @@ static const char *refuse(const pt_limits *limits, const pt_problem *problem, co
 
 static void suggest(const pt_limits *limits, const pt_problem *problem, unsigned *value)
 {
-    value[GROUP] = pt_suggest_group(limits, 256);
+    value[GROUP] = pt_suggest_group(limits, limits->backend == PT_BACKEND_PTX ? 512 : 256);
     value[LANES] = pt_suggest_lanes(limits);
     value[ITEMS] = pt_element_size(problem) + pt_value_size(problem) > 4 ? 9 : 15;
-    value[SHARES] = 16;
+    value[SHARES] = value[GROUP] > 256 ? 8 : 16;
     value[DEPTH] = 2;
     while (value[ITEMS] > 1 && !limits->caps_loops && refuse(limits, problem, value))
         value[ITEMS] -= 2;

@@ -89,7 +89,7 @@ INLINE part_t whole_input(ulong count, ulong sampled)
 typedef struct {
     global range_t *large, *small;
     global uint *owners; /* for each chunk, its large range */
-    global const U *keys;
+    global const U *partitioned;
     ulong most_small, chunk;
 } lists_t;
 
@@ -104,7 +104,7 @@ INLINE void list_range(const lists_t *lists, local tally_t *tally, part_t part, 
     }
     const uint number = atomic_inc(&tally->large);
     const uint chunks = (uint)CEIL_DIV(part.count, lists->chunk);
-    range.pivot = choose_pivot(lists->keys + begin, part);
+    range.pivot = choose_pivot(lists->partitioned + begin, part);
     range.first_chunk = atomic_add(&tally->chunks, chunks);
     lists->large[number] = range;
     for (uint i = 0; i < chunks; i++)
