@@ -111,7 +111,7 @@ class Matrix(VariantCase):
         axes = {"pack": "", "sort": "--value-type none,u16"}.get(primitive, f"--op {ALL_OPS}")
         config = self.config(**SMALL | {"group": 8, "lanes": 4, "vector": 8})
         size = 301 if self.variant["class"] == "cpu" else 75
-        self.check(f"--config {config} --type {ALL_TYPES} {axes} --size {size}", under=OCLGRIND[:1])
+        self.check(f"--config {config} --type {ALL_TYPES} {axes} --size {size}", IN_TINY_GROUPS, under=OCLGRIND[:1])
 
 
 class Subgroups(VariantCase):

@@ -27,7 +27,7 @@ void pt_cpu_scan_suggest(const pt_limits *limits, const pt_problem *problem, uns
 {
     const size_t size = pt_element_size(problem);
     /* Two tiles are in a core's cache at once, and take half of it. */
-    value[TILE] = pt_power_within(pt_core_cache_bytes(limits) / 4 / size, LEAST_TILE, MOST_TILE);
+    value[TILE] = pt_power_within(pt_core_cache_bytes(limits) / 4 / size, (unsigned)pt_max(4096 / size, LEAST_TILE), MOST_TILE);
     value[VECTOR] = pt_suggest_vector(limits, problem->primitive == PT_PACK ? pt_max(size, 4) : size);
     value[BLOCK] = pt_power_within((problem->primitive == PT_PACK ? 1024 : 256) / size, 64, 1024);
     value[AHEAD] = pt_power_within((limits->l1_bytes ? limits->l1_bytes : 16384) / 4 / size, 512, 8192);
