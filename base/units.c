@@ -24,12 +24,14 @@ bool pt_parse_size(const char *text, size_t *size, pt_error *error)
         if ((*end == '+' || *end == '-') && is_digit(end[1]))
             value += (double)strtoll(end, &end, 10);
     } else if (text[0] == '0' && text[1]) { /* what "1,000" leaves, once it is cut at the comma */
-        return pt_fail(error, PT_INVALID, "'%s' is not a size; write 1000000 without separators", text);
+        return pt_fail(error, PT_INVALID, "'%s' is not a size; write 1000000 without separators",
+                       text);
     } else if (is_digit(*text) && (!strchr(text, '.') || strpbrk(text, "eE"))) {
         value = strtod(text, &end);
     }
     if (*end || value < 0 || value != floor(value))
-        return pt_fail(error, PT_INVALID, "'%s' is not a size, such as 1000, 1e6, 2^24 or 2^24+1", text);
+        return pt_fail(error, PT_INVALID, "'%s' is not a size, such as 1000, 1e6, 2^24 or 2^24+1",
+                       text);
     if (value > LARGEST_SIZE)
         return pt_fail(error, PT_INVALID, "the size %s is past the largest, 2^50", text);
     *size = (size_t)value;
@@ -69,7 +71,8 @@ pt_words pt_time_words(double ns)
     for (; ns >= 999.5 && unit + 1 < PT_LENGTH(units); unit++)
         ns /= 1000;
     pt_words words;
-    snprintf(words.text, sizeof words.text, "%.*f %s", (ns < 9.995) + (ns < 99.95), ns, units[unit]);
+    snprintf(words.text, sizeof words.text, "%.*f %s", (ns < 9.995) + (ns < 99.95), ns,
+             units[unit]);
     return words;
 }
 

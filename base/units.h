@@ -14,8 +14,8 @@ typedef struct pt_words {
     char text[32];
 } pt_words;
 
-pt_words pt_size_words(size_t size); /* 2^24, where it is a power of two */
-pt_words pt_time_words(double ns);   /* 3.52 ms */
+pt_words pt_size_words(size_t size);  /* 2^24, where it is a power of two */
+pt_words pt_time_words(double ns);    /* 3.52 ms */
 pt_words pt_byte_words(size_t bytes); /* 32 MiB */
 
 #endif

@@ -49,10 +49,13 @@ static int run(cli_state *cli)
     const char *profile = cli_profile_path(cli);
     const bool plain = cli->operand_count > 0 || cli->option[OPT_CONFIG];
     if (cli->option[OPT_PEERS] && !pt_peers()[0])
-        pt_fail(&cli->error, PT_INVALID, "no peer was built; install libboost-dev, libtbb-dev or libhwy-dev and rebuild");
-    else if (cli_suite(cli, plain ? NULL : "quick", 1 << 24, &b.suite) && cli_seconds(cli, OPT_TIME, &b.seconds) &&
+        pt_fail(&cli->error, PT_INVALID,
+                "no peer was built; install libboost-dev, libtbb-dev or libhwy-dev and rebuild");
+    else if (cli_suite(cli, plain ? NULL : "quick", 1 << 24, &b.suite) &&
+             cli_seconds(cli, OPT_TIME, &b.seconds) &&
              cli_check_output(cli, cli->option[OPT_OUTPUT]) &&
-             (!profile || (b.profile = pt_profile_read(profile, &cli->error))) && cli_find_devices(cli)) {
+             (!profile || (b.profile = pt_profile_read(profile, &cli->error))) &&
+             cli_find_devices(cli)) {
         b.document = pt_new_results(&cli->topology);
         status = cli_conclude(cli, b.document, cli_for_each_device(cli, true, measure, &b));
     }
@@ -66,14 +69,16 @@ const cli_command bench_command = {
     .name = "bench",
     .operands = "[SUITE | PRIMITIVE...]",
     .summary = "Verify and time kernels against serial code and the memory limit",
-    .details = "A suite is quick (the default), ci, full, textbook or a JSON file. Axes take lists,\n"
-               "and several --config are timed in turns.\n"
-               "In the table, 'serial' is the speed-up over one core and 'limit' the share of the\n"
-               "speed at which this device can move the same bytes.",
+    .details =
+        "A suite is quick (the default), ci, full, textbook or a JSON file. Axes take lists,\n"
+        "and several --config are timed in turns.\n"
+        "In the table, 'serial' is the speed-up over one core and 'limit' the share of the\n"
+        "speed at which this device can move the same bytes.",
     .example = "scan sort --type u32,f32 --size 2^20,2^24 --peers -o results.json",
-    .options = (const cli_option[]){OPT_OUTPUT, PROBLEM_OPTIONS, INPUT_OPTIONS, OPT_DEVICE, OPT_VARIANT, OPT_CONFIG,
-                                OPT_PROFILE, OPT_PEERS, OPT_NO_BASELINE, OPT_TIME, OPT_SEED, OPT_TIMEOUT,
-                                OPT_NO_CACHE, OPT_END},
+    .options =
+        (const cli_option[]){OPT_OUTPUT, PROBLEM_OPTIONS, INPUT_OPTIONS, OPT_DEVICE, OPT_VARIANT,
+                             OPT_CONFIG, OPT_PROFILE, OPT_PEERS, OPT_NO_BASELINE, OPT_TIME,
+                             OPT_SEED, OPT_TIMEOUT, OPT_NO_CACHE, OPT_END},
     .takes_several_configs = true,
     .run = run,
 };

@@ -22,7 +22,8 @@ typedef struct checking {
 static void report(checking *k, const pt_case *c, const char *config, json_t *outcome)
 {
     const pt_verdict verdict = pt_verdict_of(outcome);
-    printf("%-12s %-42s %s\n", pt_verdict_names[verdict], pt_problem_describe(&c->problem).text, config);
+    printf("%-12s %-42s %s\n", pt_verdict_names[verdict], pt_problem_describe(&c->problem).text,
+           config);
     if (verdict != PT_PASSED)
         printf("%13s%s\n", "", pt_reason_of(outcome));
     if (verdict > PT_WAS_REFUSED) {
@@ -62,7 +63,8 @@ static bool check_config(checking *k, const pt_case *c, const pt_config *config)
 
 static bool check_at_random(checking *k, const pt_case *base, const pt_variant *variant)
 {
-    pt_random random = {pt_hash(base->seed, variant->name, strlen(variant->name)) + variant->primitive, 0};
+    pt_random random = {
+        pt_hash(base->seed, variant->name, strlen(variant->name)) + variant->primitive, 0};
     bool going = true;
     for (size_t i = 0; going && i < k->random_count; i++) {
         pt_case c = *base;
@@ -85,8 +87,8 @@ static bool check_item(checking *k, const pt_item *item)
 
     bool going = true;
     for (const pt_variant *const *variant = pt_variants; going && *variant; variant++) {
-        if (!pt_item_admits(item, *variant) ||
-            (json_array_size(item->variants) == 0 && !pt_variant_is_safe(*variant, &device->limits)))
+        if (!pt_item_admits(item, *variant) || (json_array_size(item->variants) == 0 &&
+                                                !pt_variant_is_safe(*variant, &device->limits)))
             continue;
         pt_config_suggest(&config, *variant, &device->limits, &c->problem);
         going = k->random_count ? check_at_random(k, c, *variant) : check_config(k, c, &config);
@@ -94,9 +96,11 @@ static bool check_item(checking *k, const pt_item *item)
 
     pt_error none = {0};
     size_t count = 0;
-    pt_choice *choices = pt_list_choices(&(pt_chooser){device, k->profile, NULL, true}, &c->problem, &count, &none);
+    pt_choice *choices =
+        pt_list_choices(&(pt_chooser){device, k->profile, NULL, true}, &c->problem, &count, &none);
     for (size_t i = 0; going && choices && i < count; i++)
-        if (choices[i].chosen_by != PT_BY_SUGGESTION && pt_item_admits(item, choices[i].config.stage[0].variant))
+        if (choices[i].chosen_by != PT_BY_SUGGESTION &&
+            pt_item_admits(item, choices[i].config.stage[0].variant))
             going = check_config(k, c, &choices[i].config);
     free(choices);
     pt_error_clear(&none);
@@ -131,11 +135,14 @@ static int run(cli_state *cli)
         cli_size(cli, OPT_MAX_SIZE, &k.max_size) && cli_size(cli, OPT_RANDOM, &k.random_count) &&
         cli_not_both(cli, OPT_RANDOM, OPT_CONFIG) && cli_not_both(cli, OPT_RANDOM, OPT_INPUT) &&
         cli_check_output(cli, cli->option[OPT_OUTPUT]) &&
-        (!profile || (k.profile = pt_profile_read(profile, &cli->error))) && cli_find_devices(cli)) {
+        (!profile || (k.profile = pt_profile_read(profile, &cli->error))) &&
+        cli_find_devices(cli)) {
         k.document = pt_new_results(&cli->topology);
         const bool completed = cli_for_each_device(cli, false, check_device, &k);
-        const size_t failed = k.tally[PT_DID_NOT_BUILD] + k.tally[PT_WRONG] + k.tally[PT_TIMED_OUT] + k.tally[PT_CRASHED];
-        printf("\n%zu ok, %zu refused, %zu failed\n", k.tally[PT_PASSED], k.tally[PT_WAS_REFUSED], failed);
+        const size_t failed = k.tally[PT_DID_NOT_BUILD] + k.tally[PT_WRONG] +
+                              k.tally[PT_TIMED_OUT] + k.tally[PT_CRASHED];
+        printf("\n%zu ok, %zu refused, %zu failed\n", k.tally[PT_PASSED], k.tally[PT_WAS_REFUSED],
+               failed);
         status = cli_conclude(cli, k.document, completed);
         status = failed ? EXIT_FAULTY_RESULT : status;
     }
@@ -149,11 +156,12 @@ const cli_command check_command = {
     .name = "check",
     .operands = "[SUITE | PRIMITIVE...]",
     .summary = "Verify every variant on your devices",
-    .details = "Each runs at awkward sizes and offsets, and is compared with an oracle. So is each entry\n"
-               "of a profile. A failure prints the command that repeats it.",
+    .details =
+        "Each runs at awkward sizes and offsets, and is compared with an oracle. So is each entry\n"
+        "of a profile. A failure prints the command that repeats it.",
     .example = "scan --type f32,f64 --op add,min",
-    .options = (const cli_option[]){OPT_OUTPUT, PROBLEM_OPTIONS, OPT_SIZE, OPT_MAX_SIZE, OPT_INPUT, OPT_FLAGS, OPT_VALUES,
-                                OPT_DEVICE, OPT_VARIANT, OPT_CONFIG, OPT_PROFILE, OPT_RANDOM, OPT_SEED,
-                                OPT_TIMEOUT, OPT_END},
+    .options = (const cli_option[]){OPT_OUTPUT, PROBLEM_OPTIONS, OPT_SIZE, OPT_MAX_SIZE, OPT_INPUT,
+                                    OPT_FLAGS, OPT_VALUES, OPT_DEVICE, OPT_VARIANT, OPT_CONFIG,
+                                    OPT_PROFILE, OPT_RANDOM, OPT_SEED, OPT_TIMEOUT, OPT_END},
     .run = run,
 };

@@ -53,7 +53,8 @@ typedef enum cli_option {
 
 #define PROBLEM_OPTIONS                                                                            \
     OPT_TYPE, OPT_VALUE_TYPE, OPT_OP, OPT_EXCLUSIVE, OPT_DESCENDING, OPT_IN_PLACE, OPT_OUT_OF_PLACE
-#define INPUT_OPTIONS OPT_SIZE, OPT_DATA, OPT_SEGMENT_LENGTH, OPT_KEPT, OPT_INPUT, OPT_FLAGS, OPT_VALUES
+#define INPUT_OPTIONS                                                                              \
+    OPT_SIZE, OPT_DATA, OPT_SEGMENT_LENGTH, OPT_KEPT, OPT_INPUT, OPT_FLAGS, OPT_VALUES
 
 typedef struct cli_state {
     char *option[OPTIONS]; /* NULL if it was not given; "" for one that takes no value */
@@ -79,7 +80,8 @@ typedef struct cli_command {
     int (*run)(cli_state *cli);
 } cli_command;
 
-extern const cli_command devices_command, list_command, check_command, run_command, bench_command, tune_command;
+extern const cli_command devices_command, list_command, check_command, run_command, bench_command,
+    tune_command;
 
 /* ---- options.c ---- */
 

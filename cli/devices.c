@@ -13,8 +13,9 @@ static void print_host(const pt_topology *t)
     printf(", %u of %u threads usable, %s of memory\n", pt_topology_usable(t), t->threads,
            pt_byte_words(t->memory_bytes).text);
     if (t->last_cache_bytes)
-        printf("    caches: %s L1 and %s L2 a thread, %s last level\n", pt_byte_words(t->l1_bytes).text,
-               pt_byte_words(t->l2_bytes).text, pt_byte_words(t->last_cache_bytes).text);
+        printf("    caches: %s L1 and %s L2 a thread, %s last level\n",
+               pt_byte_words(t->l1_bytes).text, pt_byte_words(t->l2_bytes).text,
+               pt_byte_words(t->last_cache_bytes).text);
     else
         puts("    caches: unknown");
 }
@@ -29,7 +30,8 @@ static void print_device(const pt_worker *worker, const json_t *json)
            device->compute_units, pt_byte_words(limits->memory_bytes).text,
            pt_byte_words(limits->max_buffer_bytes).text);
     printf("    work-groups up to %zu, %s of local memory, %sdouble precision\n    sub-groups: %s",
-           limits->max_group, pt_byte_words(limits->local_bytes).text, limits->has_fp64 ? "" : "no ",
+           limits->max_group, pt_byte_words(limits->local_bytes).text,
+           limits->has_fp64 ? "" : "no ",
            limits->native_lanes ? pt_backend_names[limits->backend] : "through local memory");
     const json_t *sizes = json_object_get(json, "subgroup_sizes");
     for (size_t i = 0; i < json_array_size(sizes); i++)
@@ -39,7 +41,8 @@ static void print_device(const pt_worker *worker, const json_t *json)
     const json_t *pci = json_object_get(json, "pci");
     const char *threads = json_string_value(json_object_get(pci, "near_threads"));
     if (pci)
-        printf("    at PCI %s%s", json_string_value(json_object_get(pci, "address")), threads ? "" : "\n");
+        printf("    at PCI %s%s", json_string_value(json_object_get(pci, "address")),
+               threads ? "" : "\n");
     if (threads)
         printf(", near threads %s and NUMA node %s\n", threads,
                json_string_value(json_object_get(pci, "near_numa_nodes")));
@@ -61,13 +64,15 @@ static void describe(cli_state *cli, pt_worker *worker, void *devices)
 static int run(cli_state *cli)
 {
     if (cli->operand_count > 0)
-        return pt_fail(&cli->error, PT_INVALID, "unexpected '%s'; choose with --device", cli->operands[0]);
+        return pt_fail(&cli->error, PT_INVALID, "unexpected '%s'; choose with --device",
+                       cli->operands[0]);
     if (!cli_find_devices(cli))
         return EXIT_NO_DEVICE;
     if (!cli->option[OPT_JSON])
         print_host(&cli->topology);
     json_t *devices = json_array();
-    json_t *all = json_pack("{s:o, s:o}", "host", pt_host_to_json(&cli->topology), "devices", devices);
+    json_t *all =
+        json_pack("{s:o, s:o}", "host", pt_host_to_json(&cli->topology), "devices", devices);
     cli_for_each_device(cli, true, describe, devices);
     if (cli->option[OPT_JSON] && json_dumpf(all, stdout, JSON_INDENT(1)) == 0)
         putchar('\n');

@@ -9,12 +9,14 @@ static json_t *variant_to_json(const pt_variant *variant)
         json_t *choices = json_array();
         for (unsigned i = 0; i < pt_choice_count(param); i++)
             json_array_append_new(choices, json_integer(param->choices[i]));
-        json_array_append_new(params, json_pack("{s:s, s:s, s:o, s:b}", "name", param->name, "help", param->help,
-                                                "choices", choices, "tuned", !(param->traits & PT_NOT_TUNED)));
+        json_array_append_new(params, json_pack("{s:s, s:s, s:o, s:b}", "name", param->name, "help",
+                                                param->help, "choices", choices, "tuned",
+                                                !(param->traits & PT_NOT_TUNED)));
     }
-    return json_pack("{s:s, s:s, s:s, s:s, s:b, s:o}", "primitive", pt_primitives[variant->primitive].name,
-                     "variant", variant->name, "class", pt_class_names[variant->class], "summary",
-                     variant->summary, "blocks", variant->blocks, "parameters", params);
+    return json_pack("{s:s, s:s, s:s, s:s, s:b, s:o}", "primitive",
+                     pt_primitives[variant->primitive].name, "variant", variant->name, "class",
+                     pt_class_names[variant->class], "summary", variant->summary, "blocks",
+                     variant->blocks, "parameters", params);
 }
 
 static void print_variant(const pt_variant *variant, bool with_params)
@@ -38,7 +40,8 @@ static int run(cli_state *cli)
         for (const pt_variant *const *variant = pt_variants; *variant; variant++) {
             bool admitted = false;
             for (size_t i = 0; i < suite.count; i++)
-                admitted |= (*variant)->primitive == primitive && pt_item_admits(&suite.items[i], *variant);
+                admitted |=
+                    (*variant)->primitive == primitive && pt_item_admits(&suite.items[i], *variant);
             if (admitted && cli->option[OPT_JSON])
                 json_array_append_new(list, variant_to_json(*variant));
             else if (admitted)

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {&devices_command, &list_command,  &check_command,
-                                          &run_command,     &bench_command, &tune_command};
+                                              &run_command,     &bench_command, &tune_command};
 
 static void print_usage(FILE *out)
 {
@@ -37,8 +37,9 @@ static int run(const cli_command *command, int argc, char **argv)
         pt_fail(&cli.error, PT_INVALID, "cannot write to standard output");
     if (cli.error.status != PT_OK) {
         fprintf(stderr, "primtune: %s\n", pt_error_text(&cli.error));
-        status = cli.error.status == PT_DEVICE_ERROR || cli.error.status == PT_BUILD_FAILED ? EXIT_NO_DEVICE
-                                                                                            : EXIT_BAD_USE;
+        status = cli.error.status == PT_DEVICE_ERROR || cli.error.status == PT_BUILD_FAILED
+                     ? EXIT_NO_DEVICE
+                     : EXIT_BAD_USE;
     }
     cli_release(&cli);
     if (pt_interrupted) /* the handler is gone, so the shell sees how the program ended */
@@ -58,7 +59,8 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < PT_LENGTH(commands); i++)
         if (strcmp(name, commands[i]->name) == 0)
             return run(commands[i], argc - 2, argv + 2);
-    const bool asked = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0;
+    const bool asked =
+        strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0;
     if (!asked && *name)
         fprintf(stderr, "primtune: unknown command '%s'\n\n", name);
     print_usage(asked ? stdout : stderr);

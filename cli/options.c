@@ -24,32 +24,40 @@ static const option_info options[OPTIONS] = {
     [OPT_VALUE_TYPE] = {"value-type", "TYPE", "the type of a sort's values", "value_type"},
     [OPT_OP] = {"op", "OP", "the operator:", "op"},
     [OPT_INITIAL] = {"initial", "VALUE", "stands in front of the input, or of each segment", NULL},
-    [OPT_EXCLUSIVE] = {"exclusive", NULL, "a scan leaves each element out of its own result", "exclusive"},
+    [OPT_EXCLUSIVE] = {"exclusive", NULL, "a scan leaves each element out of its own result",
+                       "exclusive"},
     [OPT_DESCENDING] = {"descending", NULL, "sort from the greatest key down", "descending"},
-    [OPT_IN_PLACE] = {"in-place", NULL, "the output is the input (the default for sort)", "in_place"},
+    [OPT_IN_PLACE] = {"in-place", NULL, "the output is the input (the default for sort)",
+                      "in_place"},
     [OPT_OUT_OF_PLACE] = {"out-of-place", NULL, "the output is another buffer", "in_place"},
-    [OPT_SIZE] = {"size", "N", "elements: 1000, 1e6, 2^24, 2^24+1, or the range 2^10..2^24", "size"},
+    [OPT_SIZE] = {"size", "N", "elements: 1000, 1e6, 2^24, 2^24+1, or the range 2^10..2^24",
+                  "size"},
     [OPT_MAX_SIZE] = {"max-size", "N", "the largest size to try (default 2^20+7)", NULL},
     [OPT_DATA] = {"data", "NAME", "the distribution:", "data"},
-    [OPT_SEGMENT_LENGTH] = {"segment-length", "N", "segscan's mean segment (default 32)", "segment_length"},
+    [OPT_SEGMENT_LENGTH] = {"segment-length", "N", "segscan's mean segment (default 32)",
+                            "segment_length"},
     [OPT_KEPT] = {"kept", "SHARE", "the share that pack keeps (default 0.5)", "kept"},
     [OPT_DEVICE] = {"device", "DEVICE", "a number, cpu, gpu, accelerator, or part of a name", NULL},
-    [OPT_VARIANT] = {"variant", "GLOB", "variants by name, by primitive/name or by class", "variant"},
+    [OPT_VARIANT] = {"variant", "GLOB", "variants by name, by primitive/name or by class",
+                     "variant"},
     [OPT_CONFIG] = {"config", "TEXT", "exactly this, such as scan/chained:tile=8192", NULL},
-    [OPT_PROFILE] = {"profile", "FILE", "choose from this tuned profile (default $PRIMTUNE_PROFILE)", NULL},
+    [OPT_PROFILE] = {"profile", "FILE",
+                     "choose from this tuned profile (default $PRIMTUNE_PROFILE)", NULL},
     [OPT_SEED] = {"seed", "N", "decides all that is random (default 1)", NULL},
     [OPT_RANDOM] = {"random", "N", "instead, N random problems and configs for each variant", NULL},
     [OPT_PEERS] = {"peers", NULL, "also time the other libraries that were built", NULL},
     [OPT_NO_BASELINE] = {"no-baseline", NULL, "leave out the serial baseline", NULL},
     [OPT_TIME] = {"time", "TIME", "how long to sample each config (default 0.25s)", NULL},
-    [OPT_BUDGET] = {"budget", "LIMIT", "a time in all, or a number of evaluations a search (default 60s)", NULL},
+    [OPT_BUDGET] = {"budget", "LIMIT",
+                    "a time in all, or a number of evaluations a search (default 60s)", NULL},
     [OPT_STRATEGY] = {"strategy", "NAME", "model (the default), random or exhaustive", NULL},
     [OPT_EXPLAIN] = {"explain", NULL, "say which fact gave which starting value, and stop", NULL},
     [OPT_NO_TOPOLOGY] = {"no-topology", NULL, "start without knowing the caches", NULL},
     [OPT_RECORD] = {"record", "FILE", "save every evaluation in the T4 format", NULL},
     [OPT_REPLAY] = {"replay", "FILE", "search a recorded T4 space, with no device", NULL},
     [OPT_RESTART] = {"restart", NULL, "discard the journal of an unfinished run", NULL},
-    [OPT_TIMEOUT] = {"timeout", "TIME", "give up on a build or a run after this (default 60s)", NULL},
+    [OPT_TIMEOUT] = {"timeout", "TIME", "give up on a build or a run after this (default 60s)",
+                     NULL},
     [OPT_NO_CACHE] = {"no-cache", NULL, "neither read nor write built programs on disk", NULL},
     [OPT_JSON] = {"json", NULL, "print JSON", NULL},
     [OPT_HELP] = {"help", NULL, "show this; also -h", NULL},
@@ -60,7 +68,8 @@ const char *cli_option_name(cli_option option)
     return options[option].name;
 }
 
-static cli_option find_option(cli_state *cli, const cli_command *command, const char *word, size_t length)
+static cli_option find_option(cli_state *cli, const cli_command *command, const char *word,
+                              size_t length)
 {
     if (strcmp(word, "-h") == 0 || strcmp(word, "--help") == 0)
         return OPT_HELP;
@@ -68,14 +77,15 @@ static cli_option find_option(cli_state *cli, const cli_command *command, const 
     cli_option found = OPT_END;
     for (const cli_option *o = command->options; *o; o++) {
         const char *name = options[*o].name;
-        if ((word[1] == '-' && strlen(name) == length - 2 && strncmp(name, word + 2, length - 2) == 0) ||
+        if ((word[1] == '-' && strlen(name) == length - 2 &&
+             strncmp(name, word + 2, length - 2) == 0) ||
             (*o == OPT_OUTPUT && strcmp(word, "-o") == 0))
             found = *o;
         pt_print(&choices, "--%s, ", name);
     }
     if (!found)
-        pt_fail(&cli->error, PT_INVALID, "%s has no option %.*s; the choices are: %s--help", command->name,
-                (int)length, word, choices.data);
+        pt_fail(&cli->error, PT_INVALID, "%s has no option %.*s; the choices are: %s--help",
+                command->name, (int)length, word, choices.data);
     free(choices.data);
     return found;
 }
@@ -90,7 +100,8 @@ static void store(cli_state *cli, const cli_command *command, cli_option which, 
         return;
     if (earlier && options[which].value && !options[which].axis)
         pt_fail(&cli->error, PT_INVALID, "--%s is given twice", options[which].name);
-    cli->option[which] = pt_or_abort(earlier && *value ? pt_format("%s,%s", earlier, value) : strdup(value));
+    cli->option[which] =
+        pt_or_abort(earlier && *value ? pt_format("%s,%s", earlier, value) : strdup(value));
     free(earlier);
 }
 
@@ -107,7 +118,9 @@ bool cli_parse(cli_state *cli, const cli_command *command, int argc, char **argv
         const size_t length = strcspn(word, "=");
         const cli_option which = find_option(cli, command, word, length);
         const bool takes_value = options[which].value;
-        const char *value = word[length] ? word + length + 1 : takes_value && i + 1 < argc ? argv[++i] : "";
+        const char *value = word[length]                  ? word + length + 1
+                            : takes_value && i + 1 < argc ? argv[++i]
+                                                          : "";
         if (which && (takes_value ? !*value || strncmp(value, "--", 2) == 0 : word[length]))
             pt_fail(&cli->error, PT_INVALID, "--%s %s", options[which].name,
                     takes_value ? "needs a value" : "takes no value");
@@ -159,7 +172,8 @@ bool cli_seconds(cli_state *cli, cli_option option, double *value)
 bool cli_not_both(cli_state *cli, cli_option a, cli_option b)
 {
     return !cli->option[a] || !cli->option[b] ||
-           pt_fail(&cli->error, PT_INVALID, "--%s and --%s do not go together", options[a].name, options[b].name);
+           pt_fail(&cli->error, PT_INVALID, "--%s and --%s do not go together", options[a].name,
+                   options[b].name);
 }
 
 json_t *cli_axes(const cli_state *cli)

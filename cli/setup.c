@@ -30,7 +30,8 @@ bool cli_find_devices(cli_state *cli)
         return false;
     if (list->count == 0)
         return pt_fail(&cli->error, PT_DEVICE_ERROR,
-                       "%sthere is no OpenCL device; install your GPU's driver, or pocl-opencl-icd", list->notes);
+                       "%sthere is no OpenCL device; install your GPU's driver, or pocl-opencl-icd",
+                       list->notes);
     bool any_on_pci = false;
     cli->selected = pt_or_abort(calloc(list->count, sizeof *cli->selected));
     for (size_t i = 0; i < list->count; i++) {
@@ -42,7 +43,8 @@ bool cli_find_devices(cli_state *cli)
         fputs(list->notes, stderr);
     if (cli->selected_count == 0) {
         char *choices = pt_or_abort(pt_device_choices(list));
-        pt_fail(&cli->error, PT_INVALID, "no device matches '%s'; the choices are:%s", selector, choices);
+        pt_fail(&cli->error, PT_INVALID, "no device matches '%s'; the choices are:%s", selector,
+                choices);
         free(choices);
         return false;
     }
@@ -60,8 +62,9 @@ static bool sort_operands(cli_state *cli, json_t *axes, const char **suite_name)
         if (pt_find_name(PT_NAMES("", pt_primitives), word, &not_one) >= 0)
             json_array_append_new(primitives, json_string(word));
         else if (*suite_name)
-            pt_fail(&cli->error, PT_INVALID, "neither '%s' nor '%s' is a primitive, and only one suite is run",
-                    *suite_name, word);
+            pt_fail(&cli->error, PT_INVALID,
+                    "neither '%s' nor '%s' is a primitive, and only one suite is run", *suite_name,
+                    word);
         else
             *suite_name = word;
         pt_error_clear(&not_one);
@@ -98,11 +101,13 @@ static bool check_options_apply(cli_state *cli, const pt_suite *suite)
     }
     used[OPT_INITIAL] = used[OPT_OP];
     used[OPT_DESCENDING] = used[OPT_VALUE_TYPE] = used[OPT_VALUES];
-    static const cli_option narrow[] = {OPT_OP,   OPT_INITIAL, OPT_FLAGS,      OPT_EXCLUSIVE,  OPT_IN_PLACE,
-                                    OPT_KEPT, OPT_VALUES,  OPT_DESCENDING, OPT_VALUE_TYPE, OPT_SEGMENT_LENGTH};
+    static const cli_option narrow[] = {
+        OPT_OP,   OPT_INITIAL, OPT_FLAGS,      OPT_EXCLUSIVE,  OPT_IN_PLACE,
+        OPT_KEPT, OPT_VALUES,  OPT_DESCENDING, OPT_VALUE_TYPE, OPT_SEGMENT_LENGTH};
     for (size_t i = 0; i < PT_LENGTH(narrow); i++)
         if (cli->option[narrow[i]] && !used[narrow[i]])
-            return pt_fail(&cli->error, PT_INVALID, "--%s does not apply to %s", cli_option_name(narrow[i]),
+            return pt_fail(&cli->error, PT_INVALID, "--%s does not apply to %s",
+                           cli_option_name(narrow[i]),
                            pt_primitives[suite->items[0].c.problem.primitive].name);
     return true;
 }
@@ -113,7 +118,8 @@ static bool check_file_names(cli_state *cli)
     for (cli_option which = OPT_INPUT; which <= OPT_VALUES; which++) {
         json_t *name = json_string(cli->option[which] ? cli->option[which] : "");
         if (!name)
-            return pt_fail(&cli->error, PT_INVALID, "the name after --%s is not UTF-8", cli_option_name(which));
+            return pt_fail(&cli->error, PT_INVALID, "the name after --%s is not UTF-8",
+                           cli_option_name(which));
         json_decref(name);
         if (cli->option[which] && !cli->option[OPT_INPUT])
             return pt_fail(&cli->error, PT_INVALID, "--%s needs --input", cli_option_name(which));
@@ -130,8 +136,9 @@ bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, p
     json_t *document = NULL;
     if (cli_size(cli, OPT_SEED, &seed) && cli_not_both(cli, OPT_CONFIG, OPT_VARIANT) &&
         cli_not_both(cli, OPT_INPUT, OPT_SIZE) && cli_not_both(cli, OPT_INPUT, OPT_DATA) &&
-        cli_not_both(cli, OPT_FLAGS, OPT_KEPT) && cli_not_both(cli, OPT_FLAGS, OPT_SEGMENT_LENGTH) &&
-        check_file_names(cli) && sort_operands(cli, axes, &name)) {
+        cli_not_both(cli, OPT_FLAGS, OPT_KEPT) &&
+        cli_not_both(cli, OPT_FLAGS, OPT_SEGMENT_LENGTH) && check_file_names(cli) &&
+        sort_operands(cli, axes, &name)) {
         name = name ? name : unnamed_suite;
         document = name ? pt_suite_load(name, &cli->error) : json_object();
     }
@@ -144,8 +151,9 @@ bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, p
         .files = {given[OPT_INPUT], given[OPT_FLAGS], given[OPT_VALUES]},
     };
     *suite = (pt_suite){0};
-    bool ok = document && pt_suite_expand(suite, name ? name : "", document, axes, &base, &cli->error) &&
-                    check_options_apply(cli, suite);
+    bool ok = document &&
+              pt_suite_expand(suite, name ? name : "", document, axes, &base, &cli->error) &&
+              check_options_apply(cli, suite);
     json_decref(document);
     json_decref(axes);
     /* A typo in a config is bad usage, whatever the device. */
@@ -159,7 +167,8 @@ bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, p
 
 const char *cli_profile_path(const cli_state *cli)
 {
-    const char *path = cli->option[OPT_PROFILE] ? cli->option[OPT_PROFILE] : getenv("PRIMTUNE_PROFILE");
+    const char *path =
+        cli->option[OPT_PROFILE] ? cli->option[OPT_PROFILE] : getenv("PRIMTUNE_PROFILE");
     return path && *path ? path : NULL;
 }
 
@@ -167,7 +176,8 @@ bool cli_check_output(cli_state *cli, const char *path)
 {
     if (!path)
         return true;
-    bool is_read = pt_is_same_file(path, cli->option[OPT_PROFILE]) || pt_is_same_file(path, cli->option[OPT_REPLAY]);
+    bool is_read = pt_is_same_file(path, cli->option[OPT_PROFILE]) ||
+                   pt_is_same_file(path, cli->option[OPT_REPLAY]);
     for (cli_option which = OPT_INPUT; which <= OPT_VALUES; which++)
         is_read |= pt_is_same_file(path, cli->option[which]);
     for (int i = 0; i < cli->operand_count; i++)
@@ -191,8 +201,10 @@ bool cli_for_each_device(cli_state *cli, bool cached, device_work *work, void *c
     sigaction(SIGINT, &once, NULL);
     sigaction(SIGTERM, &once, NULL);
     bool all_usable = true;
-    for (size_t i = 0; i < cli->selected_count && !pt_interrupted && cli->error.status == PT_OK; i++) {
-        pt_worker worker = {cli->selected[i], cached ? cli->cache_folder : NULL, .timeout_s = timeout_s};
+    for (size_t i = 0; i < cli->selected_count && !pt_interrupted && cli->error.status == PT_OK;
+         i++) {
+        pt_worker worker = {cli->selected[i], cached ? cli->cache_folder : NULL,
+                            .timeout_s = timeout_s};
         if (pt_worker_start(&worker, &cli->error))
             work(cli, &worker, context);
         pt_worker_release(&worker);
@@ -208,7 +220,8 @@ bool cli_for_each_device(cli_state *cli, bool cached, device_work *work, void *c
 void cli_announce_device(const pt_worker *worker)
 {
     const pt_device *device = &worker->device;
-    printf("device %zu: %s (%s, %s)\n", worker->device_number, device->name, device->platform, device->driver);
+    printf("device %zu: %s (%s, %s)\n", worker->device_number, device->name, device->platform,
+           device->driver);
     fflush(stdout);
     if (worker->failed_probe)
         fprintf(stderr, "primtune: %s\n", worker->failed_probe);

@@ -37,13 +37,13 @@ static void show_progress(const pt_tuner *tuner, size_t evaluations, double best
     if (!isatty(STDERR_FILENO))
         return;
     const double now = pt_now_ns();
-    const double done = t->end_ns ? (now - t->start_ns) / (t->end_ns - t->start_ns)
+    const double done = t->end_ns            ? (now - t->start_ns) / (t->end_ns - t->start_ns)
                         : tuner->evaluations ? (double)evaluations / (double)tuner->evaluations
                                              : 0;
     clear_progress();
-    fprintf(stderr, "[%-*.*s] %s %s: %zu tried, best %s", WIDTH, (int)(WIDTH * done), "####################",
-            pt_primitives[c->problem.primitive].name, pt_size_words(c->size).text, evaluations,
-            pt_time_words(best_ns).text);
+    fprintf(stderr, "[%-*.*s] %s %s: %zu tried, best %s", WIDTH, (int)(WIDTH * done),
+            "####################", pt_primitives[c->problem.primitive].name,
+            pt_size_words(c->size).text, evaluations, pt_time_words(best_ns).text);
     if (t->end_ns)
         fprintf(stderr, ", %.0f s left", fmax(t->end_ns - now, 0) / 1e9);
 }
@@ -62,8 +62,8 @@ static void print_verdict(const pt_finding *finding)
     printf("%s after %zu evaluations", pt_finding_names[finding->kind], finding->evaluations);
     if (margin->processes)
         printf(": %s %.2fx as fast (%.2f to %.2f, %u processes)",
-               finding->kind == PT_IMPROVED ? "it is" : "the best challenger is", margin->ratio, margin->low,
-               margin->high, margin->processes);
+               finding->kind == PT_IMPROVED ? "it is" : "the best challenger is", margin->ratio,
+               margin->low, margin->high, margin->processes);
 }
 
 static void show_finding(pt_tuner *tuner, const pt_finding *finding)
@@ -102,7 +102,8 @@ static void tune_device(cli_state *cli, pt_worker *worker, void *context)
 {
     tuning *t = context;
     const pt_limits *limits = &worker->device.limits;
-    const bool data_given = cli->option[OPT_DATA] || cli->option[OPT_KEPT] || cli->option[OPT_SEGMENT_LENGTH];
+    const bool data_given =
+        cli->option[OPT_DATA] || cli->option[OPT_KEPT] || cli->option[OPT_SEGMENT_LENGTH];
     size_t count = 0;
     pt_goal *goals = pt_list_goals(&t->suite, limits, !data_given, &count);
     cli_announce_device(worker);
@@ -111,7 +112,8 @@ static void tune_device(cli_state *cli, pt_worker *worker, void *context)
     } else {
         const double now = pt_now_ns();
         t->tuner.worker = worker;
-        t->tuner.end_ns = t->end_ns ? now + fmax(t->end_ns - now, 1) / (double)t->devices_left-- : 0;
+        t->tuner.end_ns =
+            t->end_ns ? now + fmax(t->end_ns - now, 1) / (double)t->devices_left-- : 0;
         if (limits->kind != PT_CPU)
             pt_hire_builders(worker, pt_topology_usable(&cli->topology) / 2);
         pt_tune(&t->tuner, goals, count);
@@ -139,7 +141,8 @@ static int tune(cli_state *cli, tuning *t, const char *profile)
     pt_journal journal;
     bool completed = false;
     t->tuner.journal = &journal;
-    if (pt_journal_open(&journal, journal_path(cli, profile), cli->option[OPT_RESTART], &cli->error)) {
+    if (pt_journal_open(&journal, journal_path(cli, profile), cli->option[OPT_RESTART],
+                        &cli->error)) {
         if (json_object_size(journal.entries) > 0)
             fprintf(stderr, "resuming from %s\n", journal.path);
         completed = cli_for_each_device(cli, false, tune_device, t);
@@ -164,19 +167,23 @@ static int replay(cli_state *cli, const pt_tuner *tuner)
     size_t seed = 1;
     pt_replay result;
     if (cli->operand_count > 0 || tuner->evaluations == 0)
-        return pt_fail(&cli->error, PT_INVALID, "--replay takes no suite, and a --budget in evaluations");
+        return pt_fail(&cli->error, PT_INVALID,
+                       "--replay takes no suite, and a --budget in evaluations");
     if (!cli_size(cli, OPT_SEED, &seed) ||
-        !pt_t4_replay(cli->option[OPT_REPLAY], tuner->strategy, tuner->evaluations, seed, &result, &cli->error))
+        !pt_t4_replay(cli->option[OPT_REPLAY], tuner->strategy, tuner->evaluations, seed, &result,
+                      &cli->error))
         return EXIT_BAD_USE;
-    json_t *json = json_pack("{s:o, s:f, s:I}", "best", result.best > 0 ? json_real(result.best) : json_null(),
-                             "optimum", result.optimum, "evaluations", (json_int_t)result.evaluations);
+    json_t *json =
+        json_pack("{s:o, s:f, s:I}", "best", result.best > 0 ? json_real(result.best) : json_null(),
+                  "optimum", result.optimum, "evaluations", (json_int_t)result.evaluations);
     if (cli->option[OPT_JSON] && json_dumpf(json, stdout, 0) == 0)
         putchar('\n');
     else if (result.best > 0)
-        printf("best %g after %zu evaluations: %.3f of the optimum, %g\n", result.best, result.evaluations,
-               result.optimum / result.best, result.optimum);
+        printf("best %g after %zu evaluations: %.3f of the optimum, %g\n", result.best,
+               result.evaluations, result.optimum / result.best, result.optimum);
     else
-        printf("all %zu evaluations failed; the optimum is %g\n", result.evaluations, result.optimum);
+        printf("all %zu evaluations failed; the optimum is %g\n", result.evaluations,
+               result.optimum);
     json_decref(json);
     return EXIT_FINE;
 }
@@ -186,7 +193,8 @@ static bool read_budget(cli_state *cli, tuning *t)
 {
     const char *strategy = cli->option[OPT_STRATEGY];
     const char *budget = cli->option[OPT_BUDGET];
-    const int index = strategy ? pt_find_name(PT_NAMES("strategy", pt_strategy_names), strategy, &cli->error) : 0;
+    const int index =
+        strategy ? pt_find_name(PT_NAMES("strategy", pt_strategy_names), strategy, &cli->error) : 0;
     t->tuner.strategy = (pt_strategy)index;
     double seconds = index == PT_EXHAUSTIVELY ? 0 : 60;
     if (budget && strspn(budget, "0123456789") == strlen(budget)) {
@@ -204,16 +212,19 @@ static bool check_files(cli_state *cli, const char *profile)
 {
     const char *record = cli->option[OPT_RECORD];
     if (cli->option[OPT_JSON])
-        return pt_fail(&cli->error, PT_INVALID, "--json goes with --replay; the profile is the JSON of a tuning");
+        return pt_fail(&cli->error, PT_INVALID,
+                       "--json goes with --replay; the profile is the JSON of a tuning");
     if (pt_is_same_file(profile, record))
         return pt_fail(&cli->error, PT_INVALID, "--record and the profile are the same file");
     json_decref(pt_profile_read_or_new(profile, &cli->error));
-    return cli->error.status == PT_OK && cli_check_output(cli, profile) && cli_check_output(cli, record);
+    return cli->error.status == PT_OK && cli_check_output(cli, profile) &&
+           cli_check_output(cli, record);
 }
 
 static int run(cli_state *cli)
 {
-    const char *profile = cli->option[OPT_OUTPUT] ? cli->option[OPT_OUTPUT] : "primtune-profile.json";
+    const char *profile =
+        cli->option[OPT_OUTPUT] ? cli->option[OPT_OUTPUT] : "primtune-profile.json";
     tuning t = {
         .tuner = {.topology = &cli->topology,
                   .profile_path = profile,
@@ -230,7 +241,8 @@ static int run(cli_state *cli)
         return replay(cli, &t.tuner);
     int status = EXIT_BAD_USE;
     const bool explains = cli->option[OPT_EXPLAIN];
-    if (cli_suite(cli, NULL, PT_ANY_SIZE, &t.suite) && (explains || check_files(cli, profile)) && cli_find_devices(cli)) {
+    if (cli_suite(cli, NULL, PT_ANY_SIZE, &t.suite) && (explains || check_files(cli, profile)) &&
+        cli_find_devices(cli)) {
         t.tuner.seed = t.suite.items[0].c.seed;
         t.tuner.t4 = cli->option[OPT_RECORD] ? pt_t4_new() : NULL;
         t.devices_left = cli->selected_count;
@@ -248,11 +260,14 @@ const cli_command tune_command = {
     .name = "tune",
     .operands = "[SUITE | PRIMITIVE...]",
     .summary = "Find the fastest right config, and save it in a profile",
-    .details = "Without sizes, it tunes each range of sizes that the caches mark out. The profile is merged\n"
-               "into -o (default primtune-profile.json). After any interruption the same command resumes.",
+    .details =
+        "Without sizes, it tunes each range of sizes that the caches mark out. The profile is "
+        "merged\n"
+        "into -o (default primtune-profile.json). After any interruption the same command resumes.",
     .example = "sort --type u32,f32 --budget 2m -o profile.json",
-    .options = (const cli_option[]){OPT_OUTPUT, OPT_BUDGET, PROBLEM_OPTIONS, INPUT_OPTIONS, OPT_DEVICE, OPT_VARIANT,
-                                    OPT_STRATEGY, OPT_SEED, OPT_EXPLAIN, OPT_NO_TOPOLOGY, OPT_RECORD, OPT_REPLAY,
-                                    OPT_JSON, OPT_RESTART, OPT_TIMEOUT, OPT_END},
+    .options =
+        (const cli_option[]){OPT_OUTPUT, OPT_BUDGET, PROBLEM_OPTIONS, INPUT_OPTIONS, OPT_DEVICE,
+                             OPT_VARIANT, OPT_STRATEGY, OPT_SEED, OPT_EXPLAIN, OPT_NO_TOPOLOGY,
+                             OPT_RECORD, OPT_REPLAY, OPT_JSON, OPT_RESTART, OPT_TIMEOUT, OPT_END},
     .run = run,
 };

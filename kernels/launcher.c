@@ -96,7 +96,8 @@ pt_span pt_scratch(pt_launcher *l, size_t count, size_t element_size)
                 "%s needs a scratch buffer of %zu bytes; the device's largest is %zu",
                 l->stage->variant->name, bytes, l->limits->max_buffer_bytes);
     if (l->scratch_bytes + bytes > l->limits->memory_bytes / 2)
-        pt_fail(l->error, PT_REFUSED, "%s needs more scratch than half the device's memory, %zu bytes",
+        pt_fail(l->error, PT_REFUSED,
+                "%s needs more scratch than half the device's memory, %zu bytes",
                 l->stage->variant->name, l->limits->memory_bytes / 2);
     if (l->scratch_used == PT_MAX_SCRATCH)
         pt_fail(l->error, PT_REFUSED, "%s needs more than %d scratch buffers",

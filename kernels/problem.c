@@ -66,7 +66,6 @@ pt_problem_name pt_problem_describe(const pt_problem *problem)
     return name;
 }
 
-
 uint64_t pt_load_bits(const void *array, size_t size, size_t index)
 {
     const char *from = (const char *)array + index * size;

@@ -1,7 +1,8 @@
 /* What a variant is, and all that its host side may call.
  *
- * A variant is kernels/<primitive>/<name>.c, which defines `const pt_variant pt_<primitive>_<name>`,
- * and the OpenCL C in <name>.cl beside it. The build finds both. docs/architecture.md has the rest.
+ * A variant is kernels/<primitive>/<name>.c, which defines `const pt_variant
+ * pt_<primitive>_<name>`, and the OpenCL C in <name>.cl beside it. The build finds both.
+ * docs/architecture.md has the rest.
  */
 #ifndef PT_VARIANT_H
 #define PT_VARIANT_H

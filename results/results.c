@@ -8,7 +8,8 @@
 
 const pt_format_id pt_results_format = {"primtune-results", 1};
 
-const char *const pt_verdict_names[] = {"ok", "refused", "build-failed", "wrong", "timeout", "crashed"};
+const char *const pt_verdict_names[] = {"ok",    "refused", "build-failed",
+                                        "wrong", "timeout", "crashed"};
 
 pt_verdict pt_verdict_of(const json_t *outcome)
 {
@@ -27,7 +28,8 @@ const char *pt_reason_of(const json_t *outcome)
 
 json_t *pt_failed_outcome(pt_verdict verdict, const char *reason)
 {
-    return json_pack("{s:s, s:o}", "status", pt_verdict_names[verdict], "reason", pt_json_text(reason));
+    return json_pack("{s:s, s:o}", "status", pt_verdict_names[verdict], "reason",
+                     pt_json_text(reason));
 }
 
 static int ascending(const void *a, const void *b)

@@ -9,13 +9,14 @@ typedef struct operand {
     bool written;
     int may_be; /* if not 0, how many operands before this stands one that it may coincide with */
 
-    cl_mem root; /* the buffer, or its parent if it is a sub-buffer */
+    cl_mem root;       /* the buffer, or its parent if it is a sub-buffer */
     size_t begin, end; /* in bytes of the root */
 } operand;
 
 static bool query(cl_mem buffer, cl_mem_info what, size_t size, void *value, pt_error *error)
 {
-    return pt_cl_ok(error, clGetMemObjectInfo(buffer, what, size, value, NULL), "clGetMemObjectInfo");
+    return pt_cl_ok(error, clGetMemObjectInfo(buffer, what, size, value, NULL),
+                    "clGetMemObjectInfo");
 }
 
 static bool locate(operand *op, pt_error *error)
@@ -76,8 +77,8 @@ typedef struct call {
     const void *initial;
 } call;
 
-static bool check_and_run(pt_engine *engine, cl_command_queue queue, call *c, const pt_events *events,
-                          pt_error *error)
+static bool check_and_run(pt_engine *engine, cl_command_queue queue, call *c,
+                          const pt_events *events, pt_error *error)
 {
     pt_problem *problem = &c->problem;
     const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
@@ -137,7 +138,10 @@ pt_status pt_reduce(pt_engine *engine, cl_command_queue queue, const pt_reduce_a
 {
     if (!args)
         return make(engine, queue, NULL, events);
-    call c = {{PT_REDUCE, args->type, .op = args->op}, args->count, args->in, args->out,
+    call c = {{PT_REDUCE, args->type, .op = args->op},
+              args->count,
+              args->in,
+              args->out,
               .initial = args->initial};
     return make(engine, queue, &c, events);
 }
@@ -147,8 +151,11 @@ pt_status pt_scan(pt_engine *engine, cl_command_queue queue, const pt_scan_args 
 {
     if (!args)
         return make(engine, queue, NULL, events);
-    call c = {{PT_SCAN, args->type, args->op, .exclusive = args->exclusive}, args->count, args->in,
-              args->out, .initial = args->initial};
+    call c = {{PT_SCAN, args->type, args->op, .exclusive = args->exclusive},
+              args->count,
+              args->in,
+              args->out,
+              .initial = args->initial};
     return make(engine, queue, &c, events);
 }
 
@@ -157,8 +164,12 @@ pt_status pt_segscan(pt_engine *engine, cl_command_queue queue, const pt_segscan
 {
     if (!args)
         return make(engine, queue, NULL, events);
-    call c = {{PT_SEGSCAN, args->type, args->op, .exclusive = args->exclusive}, args->count,
-              args->in, args->out, args->flags, .initial = args->initial};
+    call c = {{PT_SEGSCAN, args->type, args->op, .exclusive = args->exclusive},
+              args->count,
+              args->in,
+              args->out,
+              args->flags,
+              .initial = args->initial};
     return make(engine, queue, &c, events);
 }
 
@@ -167,7 +178,11 @@ pt_status pt_pack(pt_engine *engine, cl_command_queue queue, const pt_pack_args 
 {
     if (!args)
         return make(engine, queue, NULL, events);
-    call c = {{PT_PACK, .type = args->type}, args->count, args->in, args->out, args->flags,
+    call c = {{PT_PACK, .type = args->type},
+              args->count,
+              args->in,
+              args->out,
+              args->flags,
               .kept = args->kept};
     return make(engine, queue, &c, events);
 }
@@ -178,7 +193,10 @@ pt_status pt_sort(pt_engine *engine, cl_command_queue queue, const pt_sort_args 
     if (!args)
         return make(engine, queue, NULL, events);
     call c = {{PT_SORT, args->type, .value_type = args->value_type, .descending = args->descending},
-              args->count, args->in, args->out, .values_in = args->values_in,
+              args->count,
+              args->in,
+              args->out,
+              .values_in = args->values_in,
               .values_out = args->values_out};
     return make(engine, queue, &c, events);
 }

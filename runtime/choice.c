@@ -12,7 +12,8 @@ typedef struct choice_list {
 
 static void add(choice_list *list, pt_choice choice, pt_error *error)
 {
-    pt_choice *grown = pt_allocated(error, realloc(list->choices, (list->count + 1) * sizeof choice));
+    pt_choice *grown =
+        pt_allocated(error, realloc(list->choices, (list->count + 1) * sizeof choice));
     if (grown) {
         list->choices = grown;
         grown[list->count++] = choice;
@@ -49,7 +50,8 @@ static void add_entries(choice_list *list, const pt_chooser *chooser, const pt_p
         pt_profile_entry entry;
         pt_config config;
         if (pt_profile_entry_from_json(&entry, json_array_get(entries, i), &passed_over) &&
-            are_alike(entry.problem, problem) && pt_problem_equal(&entry.problem, problem) == exact &&
+            are_alike(entry.problem, problem) &&
+            pt_problem_equal(&entry.problem, problem) == exact &&
             pt_profile_entry_fits(&entry, model) &&
             pt_config_parse(&config, entry.config, &device->limits, problem, &passed_over) &&
             is_usable(chooser, &config)) {

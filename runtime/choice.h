@@ -4,7 +4,12 @@
 
 #include "profile.h"
 
-typedef enum pt_chosen_by { PT_BY_USER, PT_BY_PROFILE, PT_BY_STALE_PROFILE, PT_BY_SUGGESTION } pt_chosen_by;
+typedef enum pt_chosen_by {
+    PT_BY_USER,
+    PT_BY_PROFILE,
+    PT_BY_STALE_PROFILE,
+    PT_BY_SUGGESTION
+} pt_chosen_by;
 extern const char *const pt_chosen_by_names[PT_BY_SUGGESTION + 1];
 
 typedef struct pt_chooser {

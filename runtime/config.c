@@ -72,7 +72,9 @@ const pt_variant *pt_config_variant(const char *text, pt_error *error)
     }
     if (!found)
         pt_fail(error, PT_INVALID, "unknown variant '%.*s'; the choices are:%s", (int)length, text,
-                similar.data ? similar.data : all.data ? all.data : "");
+                similar.data ? similar.data
+                : all.data   ? all.data
+                             : "");
     free(all.data);
     free(similar.data);
     return found;
@@ -100,7 +102,8 @@ static pt_class class_of(const pt_limits *limits)
                                     : PT_CLASS_FPGA;
 }
 
-const pt_variant *pt_default_variant(const pt_limits *limits, pt_primitive primitive, unsigned index)
+const pt_variant *pt_default_variant(const pt_limits *limits, pt_primitive primitive,
+                                     unsigned index)
 {
     return ranked(class_of(limits), primitive, index);
 }
@@ -127,7 +130,8 @@ static const char *refusal(const pt_setting *setting, const pt_limits *limits)
 }
 
 /* The first of the class, or else of the portable ones, that accepts. Failing that, the last. */
-static pt_setting first_accepting(pt_class class, const pt_limits *limits, const pt_problem *problem)
+static pt_setting first_accepting(pt_class class, const pt_limits *limits,
+                                  const pt_problem *problem)
 {
     pt_setting setting = {0};
     const pt_variant *variant = NULL;
@@ -147,8 +151,8 @@ static bool check_value(const pt_param *param, const char *text, unsigned *value
     char *end = NULL;
     const unsigned long number = strtoul(text, &end, 10);
     const bool is_number = *text >= '0' && *text <= '9' && !*end;
-    bool valid =
-        (param->traits & PT_ANY_BETWEEN) && number >= param->choices[0] && number <= param->choices[count - 1];
+    bool valid = (param->traits & PT_ANY_BETWEEN) && number >= param->choices[0] &&
+                 number <= param->choices[count - 1];
     for (unsigned i = 0; i < count; i++)
         valid |= number == param->choices[i];
     if (is_number && valid) {
@@ -178,7 +182,8 @@ static bool parse_setting(pt_setting *setting, char *text, const pt_limits *limi
         return pt_fail(error, PT_INVALID, "%s stands where a variant of %s is needed",
                        name_of(variant).text, pt_primitives[problem->primitive].name);
     *setting = suggest_setting(variant, limits, problem);
-    const pt_names names = {"parameter", variant->params, pt_param_count(variant), sizeof(pt_param)};
+    const pt_names names = {"parameter", variant->params, pt_param_count(variant),
+                            sizeof(pt_param)};
     unsigned named = 0;
     char *rest = NULL;
     for (char *pair = strtok_r(text + strcspn(text, ":"), ":, ", &rest); pair;

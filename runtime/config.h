@@ -35,7 +35,8 @@ const pt_variant *pt_config_variant(const char *text, pt_error *error);
 
 /* The variants that a device would use unasked, best first: those of its own class, then the
  * portable ones. Returns number `index` of them, or NULL. */
-const pt_variant *pt_default_variant(const pt_limits *limits, pt_primitive primitive, unsigned index);
+const pt_variant *pt_default_variant(const pt_limits *limits, pt_primitive primitive,
+                                     unsigned index);
 
 void pt_config_suggest(pt_config *config, const pt_variant *variant, const pt_limits *limits,
                        const pt_problem *problem);
@@ -56,7 +57,8 @@ pt_config_text pt_config_format(const pt_config *config);
 /* Fails with PT_REFUSED and the reason. Builds nothing. */
 bool pt_config_accepts(const pt_config *config, const pt_limits *limits, pt_error *error);
 
-/* The limits as a variant sees them: only the gpu and textbook classes may use the device's own sub-groups. */
+/* The limits as a variant sees them: only the gpu and textbook classes may use the device's own
+ * sub-groups. */
 pt_limits pt_limits_for(const pt_variant *variant, const pt_limits *limits);
 
 #endif

@@ -120,8 +120,8 @@ static pt_pci_address find_pci(cl_device_id id, const char *extensions)
         return (pt_pci_address){true, khr[0], khr[1], khr[2], khr[3]};
     if (has_word(extensions, "cl_nv_device_attribute_query")) {
         const cl_uint slot = query_uint(id, PCI_SLOT_ID_NV);
-        return (pt_pci_address){true, query_uint(id, PCI_DOMAIN_ID_NV), query_uint(id, PCI_BUS_ID_NV),
-                                slot >> 3, slot & 7};
+        return (pt_pci_address){true, query_uint(id, PCI_DOMAIN_ID_NV),
+                                query_uint(id, PCI_BUS_ID_NV), slot >> 3, slot & 7};
     }
     if (has_word(extensions, "cl_amd_device_attribute_query") &&
         query(id, TOPOLOGY_AMD, sizeof amd, amd))
@@ -191,7 +191,8 @@ void pt_device_apply_topology(pt_device *device, const pt_topology *topology)
     pt_limits *limits = &device->limits;
     if (limits->kind != PT_CPU)
         return;
-    limits->cores = (unsigned)pt_max(pt_min(device->compute_units, pt_topology_usable(topology)), 1);
+    limits->cores =
+        (unsigned)pt_max(pt_min(device->compute_units, pt_topology_usable(topology)), 1);
     limits->l1_bytes = topology->l1_bytes;
     limits->l2_bytes = topology->l2_bytes;
     if (topology->last_cache_bytes)

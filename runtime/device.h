@@ -17,7 +17,7 @@ typedef struct pt_device {
     pt_pci_address pci;
     pt_backend advertised_backend;
     unsigned advertised_lanes; /* sub-group sizes, or-ed together */
-    pt_limits limits; /* caps_loops, backend and native_lanes are the probe's to set */
+    pt_limits limits;          /* caps_loops, backend and native_lanes are the probe's to set */
 } pt_device;
 
 extern const char *const pt_kind_names[PT_ACCELERATOR + 1];

@@ -176,7 +176,8 @@ static struct pt_route *find_route(pt_engine *engine, const pt_problem *problem,
 }
 
 /* Two threads may both get here first. They get the same programs, and one plan is kept. */
-static const pt_plan *find_plan(pt_engine *engine, struct pt_route *route, size_t i, pt_error *error)
+static const pt_plan *find_plan(pt_engine *engine, struct pt_route *route, size_t i,
+                                pt_error *error)
 {
     pt_plan *kept = route->plans[i];
     pt_plan *plan = kept ? NULL : pt_calloc(error, 1, sizeof *plan);

@@ -103,8 +103,8 @@ static void find_names(pt_text *names, const char *unit)
                                  (is_name(previous) || is_one_of(previous, "*})")) &&
                                  is_one_of(next_word(t), "([=;{");
         const bool is_enumerator = depth == 1 && in_enum && is_one_of(previous, "{,");
-        const bool is_kept = is(t, "struct") || is(t, "union") || is(t, "enum") || *t.start == '_' ||
- strncmp(t.start, "pt_", 3) == 0;
+        const bool is_kept = is(t, "struct") || is(t, "union") || is(t, "enum") ||
+                             *t.start == '_' || strncmp(t.start, "pt_", 3) == 0;
         if (is_name(t) && !is_kept && (is_declared || is_enumerator))
             list(names, t);
         depth += is_one_of(t, "{([") - is_one_of(t, "})]");

@@ -37,9 +37,10 @@ bool pt_plan_run(const pt_plan *plan, cl_command_queue queue, const pt_job *job,
     const pt_events none = {0};
     events = events ? events : &none;
     cl_command_queue_properties properties = 0;
-    if (!pt_cl_ok(error,
-                  clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL),
-                  "clGetCommandQueueInfo"))
+    if (!pt_cl_ok(
+            error,
+            clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL),
+            "clGetCommandQueueInfo"))
         return false;
     pthread_mutex_lock(&engine->lock);
     pt_lease *lease = pt_lease_take(&engine->leases, queue, error);

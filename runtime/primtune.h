@@ -2,8 +2,8 @@
  *
  *     pt_engine *pt;
  *     pt_create(context, device, NULL, &pt);
- *     pt_scan(pt, queue, &(pt_scan_args){.type = PT_U32, .count = n, .in = {in}, .out = {out}}, NULL);
- *     pt_destroy(pt);
+ *     pt_scan(pt, queue, &(pt_scan_args){.type = PT_U32, .count = n, .in = {in}, .out = {out}},
+ * NULL); pt_destroy(pt);
  *
  * The caller owns the context, the queues and the buffers. A zeroed field is its default. A call
  * enqueues its work and returns; the first call of a kind builds the kernels. An engine may be used
@@ -29,8 +29,8 @@ extern "C" {
 typedef struct pt_engine pt_engine;
 
 typedef struct pt_options {
-    const char *profile;      /* a file from `primtune tune`; by default $PRIMTUNE_PROFILE, if set */
-    const char *config;       /* such as "scan/chained:tile=8192": its primitive runs this or fails */
+    const char *profile; /* a file from `primtune tune`; by default $PRIMTUNE_PROFILE, if set */
+    const char *config;  /* such as "scan/chained:tile=8192": its primitive runs this or fails */
     const char *cache_folder; /* where built programs are kept; by default nowhere */
     bool may_block;           /* lets a profile choose a variant that waits for the device */
 } pt_options;

@@ -14,12 +14,14 @@ static const pt_variant probe = {
     .name = "probe", .class = PT_CLASS_GPU, .source = "common/probe.cl", .params = params};
 
 /* Returns the program, or NULL after a failure. */
-static cl_program run_probe(pt_programs *programs, const pt_limits *limits, unsigned group, unsigned lanes,
-                      cl_uint *answers, pt_error *error)
+static cl_program run_probe(pt_programs *programs, const pt_limits *limits, unsigned group,
+                            unsigned lanes, cl_uint *answers, pt_error *error)
 {
     const pt_setting setting = {&probe, {.type = PT_U32}, {group, lanes}, {0}};
     char *source = pt_stage_source(&setting, limits, error);
-    const pt_stage stage = {&probe, {group, lanes}, setting.problem,
+    const pt_stage stage = {&probe,
+                            {group, lanes},
+                            setting.problem,
                             .program = source ? pt_get_program(programs, source, error) : NULL};
     free(source);
     if (!stage.program)
@@ -27,8 +29,8 @@ static cl_program run_probe(pt_programs *programs, const pt_limits *limits, unsi
 
     cl_int code = CL_SUCCESS;
     pt_workspace workspace = {0};
-    pt_launcher l = {programs->context, .in_order = true, limits, &workspace, .error = error,
-                     .stage = &stage};
+    pt_launcher l = {programs->context, .in_order = true, limits,
+                     &workspace,        .error = error,   .stage = &stage};
     l.queue = clCreateCommandQueue(programs->context, programs->device->id, 0, &code);
     if (!pt_cl_ok(error, code, "clCreateCommandQueue"))
         return NULL;

@@ -11,8 +11,8 @@ const pt_format_id pt_profile_format = {"primtune-profile", 1};
 json_t *pt_problem_to_json(const pt_problem *problem)
 {
     const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
-    return json_pack("{s:s, s:s, s:s*, s:s*, s:o*, s:o*, s:o*}", "primitive", primitive->name, "type",
-                     pt_types[problem->type].name, "op",
+    return json_pack("{s:s, s:s, s:s*, s:s*, s:o*, s:o*, s:o*}", "primitive", primitive->name,
+                     "type", pt_types[problem->type].name, "op",
                      primitive->has_op ? pt_ops[problem->op].name : NULL, "value_type",
                      pt_types[problem->value_type].name, "exclusive",
                      problem->exclusive ? json_true() : NULL, "descending",

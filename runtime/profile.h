@@ -25,7 +25,8 @@ typedef struct pt_profile_entry {
 /* The entry points into `json`. */
 bool pt_profile_entry_from_json(pt_profile_entry *entry, json_t *json, pt_error *error);
 
-/* Whether the entry is for this device's model. Keys that this version does not know are ignored. */
+/* Whether the entry is for this device's model. Keys that this version does not know are ignored.
+ */
 bool pt_profile_entry_fits(const pt_profile_entry *entry, const json_t *model);
 
 /* Checks every entry. */

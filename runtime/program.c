@@ -33,9 +33,10 @@ static void fail_with_log(cl_program program, const pt_device *device, cl_int co
     clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     const bool silent = !log[strspn(log, " \n")];
     pt_fail(error, PT_BUILD_FAILED, "the build failed (%d)%s%s", code, silent ? "" : ":\n",
-            !silent                                ? log
-            : device->limits.vendor == PT_NVIDIA ? " with an empty log: is libnvidia-nvvm installed?"
-                                                   : " with an empty log");
+            !silent ? log
+            : device->limits.vendor == PT_NVIDIA
+                ? " with an empty log: is libnvidia-nvvm installed?"
+                : " with an empty log");
     free(log);
 }
 
@@ -61,9 +62,10 @@ static cl_program from_cache(const pt_programs *programs, const char *key, const
     const cl_device_id *id = &programs->device->id;
     size_t size = 0;
     unsigned char *binary = pt_cache_load(programs->cache_folder, key, &size);
-    cl_program program = binary ? clCreateProgramWithBinary(programs->context, 1, id, &size,
-                                                            &(const unsigned char *){binary}, NULL, NULL)
-                                : NULL;
+    cl_program program =
+        binary ? clCreateProgramWithBinary(programs->context, 1, id, &size,
+                                           &(const unsigned char *){binary}, NULL, NULL)
+               : NULL;
     free(binary);
     if (program && clBuildProgram(program, 1, id, options, NULL, NULL) != CL_SUCCESS) {
         clReleaseProgram(program);
@@ -102,8 +104,9 @@ static cl_program build(const pt_programs *programs, const char *source, pt_erro
         return from_source(programs, source, error);
     const pt_device *device = programs->device;
     const char *options = build_options(device, source);
-    char *key = pt_allocated(error, pt_format("%s\n%s\n%s\n%s\n%s\n%s", device->platform, device->name,
-                                              device->version, device->driver, options, source));
+    char *key =
+        pt_allocated(error, pt_format("%s\n%s\n%s\n%s\n%s\n%s", device->platform, device->name,
+                                      device->version, device->driver, options, source));
     cl_program program = key ? from_cache(programs, key, options) : NULL;
     if (key && !program && (program = from_source(programs, source, error)))
         to_cache(programs, key, program);
@@ -116,7 +119,8 @@ size_t pt_kernel_group_limit(cl_kernel kernel, const pt_device *device)
     size_t allowed = device->limits.max_group;
     /* NVIDIA answers 256 for every kernel, and fits its registers to the required size anyway. */
     if (device->limits.vendor != PT_NVIDIA)
-        clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof allowed, &allowed, NULL);
+        clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof allowed,
+                                 &allowed, NULL);
     return pt_min(allowed, device->limits.max_group);
 }
 
@@ -126,10 +130,13 @@ static void check_kernel(cl_kernel kernel, const pt_device *device, pt_error *er
     const size_t allowed = pt_kernel_group_limit(kernel, device);
     cl_ulong local_bytes = 0;
     cl_device_id id = device->id;
-    clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof needed, needed, NULL);
-    clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes, NULL);
+    clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof needed, needed,
+                             NULL);
+    clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes,
+                             NULL);
     if (needed[0] > allowed)
-        pt_fail(error, PT_REFUSED, "the device runs this kernel in work-groups of at most %zu", allowed);
+        pt_fail(error, PT_REFUSED, "the device runs this kernel in work-groups of at most %zu",
+                allowed);
     if (local_bytes > device->limits.local_bytes)
         pt_fail(error, PT_REFUSED, "a kernel needs %zu bytes of local memory; the device has %zu",
                 (size_t)local_bytes, device->limits.local_bytes);
@@ -139,7 +146,8 @@ static void check_kernel(cl_kernel kernel, const pt_device *device, pt_error *er
 static bool fits(cl_program program, const pt_device *device, pt_error *error)
 {
     cl_uint count = 0;
-    if (!pt_cl_ok(error, clCreateKernelsInProgram(program, 0, NULL, &count), "clCreateKernelsInProgram"))
+    if (!pt_cl_ok(error, clCreateKernelsInProgram(program, 0, NULL, &count),
+                  "clCreateKernelsInProgram"))
         return false;
     cl_kernel *kernels = pt_calloc(error, count, sizeof(cl_kernel));
     if (kernels && pt_cl_ok(error, clCreateKernelsInProgram(program, count, kernels, NULL),

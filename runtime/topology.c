@@ -61,7 +61,8 @@ bool pt_topology_load(pt_topology *topology, bool with_pci, pt_error *error)
         hwloc_topology_set_type_filter(hwloc, HWLOC_OBJ_OS_DEVICE, HWLOC_TYPE_FILTER_KEEP_NONE);
     }
     if (hwloc_topology_load(hwloc) != 0)
-        return pt_fail(error, PT_DEVICE_ERROR, "hwloc cannot read the topology: %s", strerror(errno));
+        return pt_fail(error, PT_DEVICE_ERROR, "hwloc cannot read the topology: %s",
+                       strerror(errno));
     hwloc_const_bitmap_t machine = hwloc_topology_get_allowed_cpuset(hwloc);
     topology->allowed = pt_allocated(error, hwloc_bitmap_dup(machine));
     if (!topology->allowed)
@@ -109,9 +110,9 @@ unsigned pt_topology_usable(const pt_topology *topology)
 
 hwloc_obj_t pt_topology_near(const pt_topology *topology, pt_pci_address address)
 {
-    hwloc_obj_t device = address.known
-                             ? hwloc_get_pcidev_by_busid(topology->hwloc, address.domain, address.bus,
-                                                         address.device, address.function)
-                             : NULL;
+    hwloc_obj_t device =
+        address.known ? hwloc_get_pcidev_by_busid(topology->hwloc, address.domain, address.bus,
+                                                  address.device, address.function)
+                      : NULL;
     return device ? hwloc_get_non_io_ancestor_obj(topology->hwloc, device) : NULL;
 }

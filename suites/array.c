@@ -35,7 +35,8 @@ static bool refuse_by_name(const char *path, pt_error *error)
     return false;
 }
 
-static bool describe(pt_array_file *file, FILE *stream, size_t bytes, pt_type raw_type, pt_error *error)
+static bool describe(pt_array_file *file, FILE *stream, size_t bytes, pt_type raw_type,
+                     pt_error *error)
 {
     pt_npy_header *layout = &file->layout;
     char magic[sizeof PT_NPY_MAGIC] = "";
@@ -43,21 +44,24 @@ static bool describe(pt_array_file *file, FILE *stream, size_t bytes, pt_type ra
         if (refuse_by_name(file->path, error))
             return false;
         if (!raw_type)
-            return pt_fail(error, PT_INVALID, "it is not an .npy file; for raw elements, give their type");
+            return pt_fail(error, PT_INVALID,
+                           "it is not an .npy file; for raw elements, give their type");
         *layout = (pt_npy_header){.type = raw_type, .count = bytes / pt_types[raw_type].size};
         return bytes % pt_types[raw_type].size == 0 ||
-               pt_fail(error, PT_INVALID, "its %zu bytes are not a whole number of %s elements", bytes,
-                       pt_types[raw_type].name);
+               pt_fail(error, PT_INVALID, "its %zu bytes are not a whole number of %s elements",
+                       bytes, pt_types[raw_type].name);
     }
     if (!pt_npy_read_header(stream, layout, error))
         return false;
     const size_t needed = layout->count * pt_types[layout->type].size;
     const size_t present = bytes - layout->data_offset;
     if (present < needed)
-        return pt_fail(error, PT_INVALID, "it is truncated: %zu elements need %zu bytes, and %zu are there",
+        return pt_fail(error, PT_INVALID,
+                       "it is truncated: %zu elements need %zu bytes, and %zu are there",
                        layout->count, needed, present);
     return present == needed ||
-           pt_fail(error, PT_INVALID, "%zu bytes follow its array; were several saved into one file?",
+           pt_fail(error, PT_INVALID,
+                   "%zu bytes follow its array; were several saved into one file?",
                    present - needed);
 }
 
@@ -159,7 +163,8 @@ bool pt_flags_read(const pt_array_file *file, uint8_t *flags, pt_error *error)
     return ok;
 }
 
-bool pt_array_write(const char *path, pt_type type, const void *elements, size_t count, pt_error *error)
+bool pt_array_write(const char *path, pt_type type, const void *elements, size_t count,
+                    pt_error *error)
 {
     char header[PT_NPY_WRITTEN_BYTES];
     pt_npy_make_header(header, type, count);

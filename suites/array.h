@@ -23,6 +23,7 @@ bool pt_array_read(const pt_array_file *file, void *elements, pt_error *error);
 bool pt_flags_read(const pt_array_file *file, uint8_t *flags, pt_error *error);
 
 /* An .npy file if the name ends so, and raw otherwise. */
-bool pt_array_write(const char *path, pt_type type, const void *elements, size_t count, pt_error *error);
+bool pt_array_write(const char *path, pt_type type, const void *elements, size_t count,
+                    pt_error *error);
 
 #endif

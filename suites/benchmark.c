@@ -18,7 +18,8 @@ static bool is_waiting(const json_t *row)
 }
 
 /* A row without a status is yet to be measured. */
-static void add_row(json_t *rows, const pt_case *c, const pt_choice *choice, const pt_error *refusal)
+static void add_row(json_t *rows, const pt_case *c, const pt_choice *choice,
+                    const pt_error *refusal)
 {
     json_t *row = pt_case_to_json(c);
     if (choice->config.count) {
@@ -118,7 +119,8 @@ static size_t place_subject(json_t *subjects, const pt_subject_kind *kind, const
 
 static size_t place_plan(json_t *subjects, const json_t *row)
 {
-    return place_subject(subjects, &pt_plan_subject, json_string_value(json_object_get(row, "config")));
+    return place_subject(subjects, &pt_plan_subject,
+                         json_string_value(json_object_get(row, "config")));
 }
 
 static size_t place_limit(json_t *subjects, unsigned shape)
@@ -171,17 +173,21 @@ static void complete_row(const pt_benchmark *b, json_t *row, json_t *subjects, j
     if (pt_verdict_of(row) != PT_PASSED)
         return;
     json_object_set(row, "bytes", json_object_get(reply, "bytes"));
-    json_object_set_new(row, "transfer_ns", json_pack("{s:O, s:O}", "to_device", json_object_get(reply, "upload_ns"),
-                                                      "to_host", json_object_get(reply, "download_ns")));
+    json_object_set_new(row, "transfer_ns",
+                        json_pack("{s:O, s:O}", "to_device", json_object_get(reply, "upload_ns"),
+                                  "to_host", json_object_get(reply, "download_ns")));
     const char *name = baseline_for(row);
     if (b->with_baseline)
-        add_reference(row, "baseline", "speedup",
-                      reference(name, json_array_get(outcomes, place_subject(subjects, &pt_routine_subject, name))));
+        add_reference(
+            row, "baseline", "speedup",
+            reference(name, json_array_get(outcomes,
+                                           place_subject(subjects, &pt_routine_subject, name))));
 
     const json_t *limit = NULL;
     for (unsigned shape = 0; shape < PT_LIMIT_SHAPES; shape++) {
         const json_t *outcome = json_array_get(outcomes, place_limit(subjects, shape));
-        if (pt_median_of(limit) == 0 || (pt_median_of(outcome) > 0 && pt_median_of(outcome) < pt_median_of(limit)))
+        if (pt_median_of(limit) == 0 ||
+            (pt_median_of(outcome) > 0 && pt_median_of(outcome) < pt_median_of(limit)))
             limit = outcome;
     }
     add_reference(row, "limit", "limit_fraction", reference("stream", limit));
@@ -190,7 +196,8 @@ static void complete_row(const pt_benchmark *b, json_t *row, json_t *subjects, j
         return;
     json_t *peers = json_array();
     for (const pt_routine *const *peer = pt_peers(); *peer; peer++) {
-        const json_t *outcome = json_array_get(outcomes, place_subject(subjects, &pt_routine_subject, (*peer)->name));
+        const json_t *outcome =
+            json_array_get(outcomes, place_subject(subjects, &pt_routine_subject, (*peer)->name));
         if (pt_verdict_of(outcome) != PT_WAS_REFUSED)
             json_array_append_new(peers, reference((*peer)->name, outcome));
     }
@@ -201,16 +208,19 @@ json_t *pt_benchmark_item(const pt_benchmark *benchmark, const pt_item *item, pt
 {
     json_t *rows = list_rows(benchmark, item);
     pt_error misfit = {0};
-    pt_case_fits(&item->c, PT_WORKLOAD_COPIES, benchmark->chooser.device, benchmark->topology, &misfit);
+    pt_case_fits(&item->c, PT_WORKLOAD_COPIES, benchmark->chooser.device, benchmark->topology,
+                 &misfit);
     for (size_t i = 0; misfit.status != PT_OK && i < json_array_size(rows); i++)
-        json_object_update_new(json_array_get(rows, i), pt_failed_outcome(PT_WAS_REFUSED, pt_error_text(&misfit)));
+        json_object_update_new(json_array_get(rows, i),
+                               pt_failed_outcome(PT_WAS_REFUSED, pt_error_text(&misfit)));
     pt_error_clear(&misfit);
 
     json_t *subjects = list_subjects(benchmark, rows);
     json_t *reply = json_array_size(subjects) == 0
                         ? json_object()
                         : pt_worker_trial(benchmark->worker, &item->c, json_incref(subjects),
-                                          json_pack("{s:f, s:i}", "seconds", benchmark->seconds, "turns", LEAST_TURNS),
+                                          json_pack("{s:f, s:i}", "seconds", benchmark->seconds,
+                                                    "turns", LEAST_TURNS),
                                           error);
     for (size_t i = 0; reply && i < json_array_size(subjects); i++)
         pt_add_times(json_array_get(json_object_get(reply, "outcomes"), i));

@@ -3,8 +3,9 @@
 #include "names.h"
 #include "units.h"
 
-const char *const pt_data_names[] = {"uniform", "sorted",        "reversed",   "equal",   "few",
-                                     "zipf",    "nearly-sorted", "organ-pipe", "special", "fractions"};
+const char *const pt_data_names[] = {"uniform", "sorted",   "reversed",      "equal",
+                                     "few",     "zipf",     "nearly-sorted", "organ-pipe",
+                                     "special", "fractions"};
 
 json_t *pt_case_to_json(const pt_case *c)
 {
@@ -13,13 +14,14 @@ json_t *pt_case_to_json(const pt_case *c)
     const bool keeps = c->problem.primitive == PT_PACK && !files->flags;
     json_t *json = pt_problem_to_json(&c->problem);
     json_object_update_new(
-        json, json_pack("{s:I, s:s, s:o*, s:o*, s:I, s:o*, s:o*, s:s*, s:s*, s:s*}", "size",
-                        (json_int_t)c->size, "data", files->input ? "file" : pt_data_names[c->data],
-                        "segment_length", segments ? json_integer((json_int_t)c->segment_length) : NULL,
-                        "kept", keeps ? json_real(c->kept) : NULL, "seed", (json_int_t)c->seed, "offset",
-                        c->offset ? json_integer((json_int_t)c->offset) : NULL, "initial",
-                        c->seeded ? json_true() : NULL, "input", files->input, "flags", files->flags,
-                        "values", files->values));
+        json,
+        json_pack("{s:I, s:s, s:o*, s:o*, s:I, s:o*, s:o*, s:s*, s:s*, s:s*}", "size",
+                  (json_int_t)c->size, "data", files->input ? "file" : pt_data_names[c->data],
+                  "segment_length", segments ? json_integer((json_int_t)c->segment_length) : NULL,
+                  "kept", keeps ? json_real(c->kept) : NULL, "seed", (json_int_t)c->seed, "offset",
+                  c->offset ? json_integer((json_int_t)c->offset) : NULL, "initial",
+                  c->seeded ? json_true() : NULL, "input", files->input, "flags", files->flags,
+                  "values", files->values));
     return json;
 }
 
@@ -33,10 +35,10 @@ bool pt_case_from_json(pt_case *c, json_t *json, pt_error *error)
     const char *data = NULL;
     json_error_t mistake;
     *c = (pt_case){.kept = PT_DEFAULT_KEPT};
-    if (json_unpack_ex(json, &mistake, 0, "{s:I, s:s, s?I, s?F, s:I, s?I, s?b, s?s, s?s, s?s}", "size",
-                       &size, "data", &data, "segment_length", &segment_length, "kept", &c->kept,
-                       "seed", &seed, "offset", &offset, "initial", &seeded, "input", &c->files.input,
-                       "flags", &c->files.flags, "values", &c->files.values))
+    if (json_unpack_ex(json, &mistake, 0, "{s:I, s:s, s?I, s?F, s:I, s?I, s?b, s?s, s?s, s?s}",
+                       "size", &size, "data", &data, "segment_length", &segment_length, "kept",
+                       &c->kept, "seed", &seed, "offset", &offset, "initial", &seeded, "input",
+                       &c->files.input, "flags", &c->files.flags, "values", &c->files.values))
         return pt_fail(error, PT_INVALID, "%s", mistake.text);
     c->size = (size_t)size;
     c->segment_length = (size_t)segment_length;
@@ -66,7 +68,8 @@ bool pt_case_adopt_files(pt_case *c, pt_error *error)
         problem->type = file.layout.type;
         c->size = file.layout.count;
     }
-    if (files->flags && !(pt_flags_open(&file, files->flags, error) && has_same_count(c, &file, error)))
+    if (files->flags &&
+        !(pt_flags_open(&file, files->flags, error) && has_same_count(c, &file, error)))
         return false;
     if (files->values) {
         if (!pt_array_open(&file, files->values, problem->value_type, error) ||
@@ -88,8 +91,9 @@ bool pt_case_read_files(const pt_case *c, void *in, uint8_t *flags, void *values
     if (files->flags && !(pt_flags_open(&file, files->flags, error) &&
                           has_same_count(c, &file, error) && pt_flags_read(&file, flags, error)))
         return false;
-    return !files->values || (pt_array_open(&file, files->values, c->problem.value_type, error) &&
-                              has_same_count(c, &file, error) && pt_array_read(&file, values, error));
+    return !files->values ||
+           (pt_array_open(&file, files->values, c->problem.value_type, error) &&
+            has_same_count(c, &file, error) && pt_array_read(&file, values, error));
 }
 
 bool pt_case_fits(const pt_case *c, unsigned host_copies, const pt_device *device,
@@ -113,7 +117,8 @@ bool pt_case_fits(const pt_case *c, unsigned host_copies, const pt_device *devic
         size_t bytes, usable, each;
     } bounds[] = {
         {"the device's largest buffer", limits->max_buffer_bytes,
-         limits->max_buffer_bytes - pt_min(GUARD_ROOM, limits->max_buffer_bytes), pt_max(key, value)},
+         limits->max_buffer_bytes - pt_min(GUARD_ROOM, limits->max_buffer_bytes),
+         pt_max(key, value)},
         {"the device's memory", limits->memory_bytes, limits->memory_bytes / 20 * 19, on_device},
         {by_quota ? "the container's memory limit" : "the host's memory", memory,
          memory / 20 * 19 - pt_min(PROCESS_BYTES, memory / 2), on_host},
@@ -124,7 +129,8 @@ bool pt_case_fits(const pt_case *c, unsigned host_copies, const pt_device *devic
             tightest = i;
     const size_t largest = bounds[tightest].usable / bounds[tightest].each;
     return c->size <= largest ||
-           pt_fail(error, PT_REFUSED, "%s elements do not fit %s (%s); the largest size that fits is %zu",
+           pt_fail(error, PT_REFUSED,
+                   "%s elements do not fit %s (%s); the largest size that fits is %zu",
                    pt_size_words(c->size).text, bounds[tightest].name,
                    pt_byte_words(bounds[tightest].bytes).text, largest);
 }

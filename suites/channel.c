@@ -40,7 +40,8 @@ json_t *pt_receive(int socket)
 
 json_t *pt_error_to_json(const pt_error *error)
 {
-    return json_pack("{s:i, s:o}", "error", (int)error->status, "message", pt_json_text(pt_error_text(error)));
+    return json_pack("{s:i, s:o}", "error", (int)error->status, "message",
+                     pt_json_text(pt_error_text(error)));
 }
 
 bool pt_reply_ok(const json_t *message, pt_error *error)

@@ -25,10 +25,10 @@ static int ascending(const void *a, const void *b)
 size_t pt_check_sizes(const pt_config *config, size_t least, size_t most, size_t *sizes)
 {
     const size_t tile = tile_of(&config->stage[0]);
-    size_t wanted[] = {0,        1,    2,        3,            17,           33,           64,
-                       129,      1000, tile - 1, tile,         tile + 1,     2 * tile + 1, 4 * tile + 1,
-                       5 * tile - 1,   9 * tile, 70001,        300007,       least + 1,        most / 3,
-                       most};
+    size_t wanted[] = {
+        0,     1,        2,         3,        17,           33,           64,           129,
+        1000,  tile - 1, tile,      tile + 1, 2 * tile + 1, 4 * tile + 1, 5 * tile - 1, 9 * tile,
+        70001, 300007,   least + 1, most / 3, most};
     qsort(wanted, PT_LENGTH(wanted), sizeof *wanted, ascending);
     size_t count = 0;
     for (size_t i = 0; i < PT_LENGTH(wanted); i++)
@@ -59,20 +59,21 @@ static pt_case varied_case(const pt_case *base, size_t size, unsigned turn)
     return c;
 }
 
-json_t *pt_check_config(pt_worker *worker, const pt_case *base, const char *config, const size_t *sizes,
-                        size_t count, pt_error *error)
+json_t *pt_check_config(pt_worker *worker, const pt_case *base, const char *config,
+                        const size_t *sizes, size_t count, pt_error *error)
 {
     const pt_problem *problem = &base->problem;
-    const bool is_subtle = problem->primitive == PT_SORT ||
-                           (pt_types[problem->type].kind == 'f' && pt_primitives[problem->primitive].has_op);
+    const bool is_subtle =
+        problem->primitive == PT_SORT ||
+        (pt_types[problem->type].kind == 'f' && pt_primitives[problem->primitive].has_op);
     const unsigned turns = base->files.input ? 1 : is_subtle ? 3 : 2;
     json_t *outcome = NULL;
     for (size_t step = 0; step < count * turns; step++) {
         if (count > 1 && sizes[step / turns] > LARGE_SIZE && step % turns != 1)
             continue;
         const pt_case c = varied_case(base, sizes[step / turns], (unsigned)(step % turns));
-        json_t *reply = pt_worker_trial(worker, &c, json_pack("[o]", pt_subject_json(&pt_plan_subject, config)),
-                                        NULL, error);
+        json_t *reply = pt_worker_trial(
+            worker, &c, json_pack("[o]", pt_subject_json(&pt_plan_subject, config)), NULL, error);
         json_decref(outcome);
         if (!reply)
             return NULL;
@@ -102,8 +103,8 @@ static pt_problem draw_problem(pt_random *random, pt_primitive primitive)
     return problem;
 }
 
-void pt_draw_config(pt_random *random, const pt_variant *variant, const pt_limits *limits, pt_case *c,
-                    pt_config *config)
+void pt_draw_config(pt_random *random, const pt_variant *variant, const pt_limits *limits,
+                    pt_case *c, pt_config *config)
 {
     bool accepted = false;
     for (unsigned tries = 0; tries < 1000 && !accepted; tries++) {
@@ -133,18 +134,23 @@ char *pt_check_command(size_t device, const json_t *outcome)
     const pt_problem *problem = &c.problem;
     const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
     pt_text text = {0};
-    pt_print(&text, "primtune check --device %zu --config %s --type %s --size %zu --seed %llu", device,
-             json_string_value(json_object_get(outcome, "config")), pt_types[problem->type].name, c.size, (unsigned long long)c.seed);
+    pt_print(&text, "primtune check --device %zu --config %s --type %s --size %zu --seed %llu",
+             device, json_string_value(json_object_get(outcome, "config")),
+             pt_types[problem->type].name, c.size, (unsigned long long)c.seed);
     if (primitive->has_op)
         pt_print(&text, " --op %s", pt_ops[problem->op].name);
     if (problem->value_type)
         pt_print(&text, " --value-type %s", pt_types[problem->value_type].name);
-    pt_print(&text, "%s%s%s", problem->exclusive ? " --exclusive" : "", problem->descending ? " --descending" : "",
-             !primitive->works_in_place ? "" : problem->in_place ? " --in-place" : " --out-of-place");
+    pt_print(&text, "%s%s%s", problem->exclusive ? " --exclusive" : "",
+             problem->descending ? " --descending" : "",
+             !primitive->works_in_place ? ""
+             : problem->in_place        ? " --in-place"
+                                        : " --out-of-place");
     return pt_or_abort(pt_take(&text));
 }
 
 bool pt_variant_is_safe(const pt_variant *variant, const pt_limits *limits)
 {
-    return limits->kind != PT_GPU || (variant->class != PT_CLASS_CPU && variant->class != PT_CLASS_FPGA);
+    return limits->kind != PT_GPU ||
+           (variant->class != PT_CLASS_CPU && variant->class != PT_CLASS_FPGA);
 }

@@ -13,7 +13,8 @@ static uint64_t stream_seed(const pt_case *c, unsigned copy, unsigned stream)
     return pt_random_at(c->seed, (uint64_t)copy * STREAMS + stream);
 }
 
-/* The element that stands `rank` / 2^64 of the way through the type's order. Floats span -1 to 1. */
+/* The element that stands `rank` / 2^64 of the way through the type's order. Floats span -1 to 1.
+ */
 static uint64_t element_at_rank(pt_type type, uint64_t rank)
 {
     if (pt_types[type].kind == 'f')
@@ -24,7 +25,8 @@ static uint64_t element_at_rank(pt_type type, uint64_t rank)
 
 static uint64_t whole_number(pt_type type, uint64_t number)
 {
-    return pt_types[type].kind == 'f' ? pt_float_bits(type, (double)number) : number & pt_all_ones(type);
+    return pt_types[type].kind == 'f' ? pt_float_bits(type, (double)number)
+                                      : number & pt_all_ones(type);
 }
 
 static uint64_t special_element(const pt_case *c, uint64_t random)
@@ -35,8 +37,13 @@ static uint64_t special_element(const pt_case *c, uint64_t random)
     if (pt_types[type].kind != 'f')
         return sign ^ ((random % 5 - 2) & pt_all_ones(type));
     const uint64_t infinity = pt_float_bits(type, INFINITY);
-    const uint64_t choices[] = {0, infinity, pt_float_bits(type, 1), pt_float_bits(type, NAN) & ~pt_sign_bit(type),
-                                infinity + 1, infinity - 1, 1};
+    const uint64_t choices[] = {0,
+                                infinity,
+                                pt_float_bits(type, 1),
+                                pt_float_bits(type, NAN) & ~pt_sign_bit(type),
+                                infinity + 1,
+                                infinity - 1,
+                                1};
     if (c->problem.op != PT_MIN && c->problem.op != PT_MAX)
         return sign | choices[random % PT_LENGTH(choices)];
     /* All but the zeros are rare, since one of them decides all that follows. */
@@ -87,7 +94,8 @@ static uint64_t float_operand(const pt_case *c, uint64_t random)
     const pt_type type = c->problem.type;
     const bool adds = c->problem.op == PT_ADD;
     if (c->data == PT_FRACTIONS)
-        return pt_float_bits(type, adds ? pt_fraction(random) : 1 + (pt_fraction(random) - 0.5) * 0x1p-16);
+        return pt_float_bits(type, adds ? pt_fraction(random)
+                                        : 1 + (pt_fraction(random) - 0.5) * 0x1p-16);
     if (adds)
         return pt_float_bits(type, c->data == PT_SPECIAL ? -0.0 : (double)(random % 129) - 64);
     const double size = (random >> 2) % (c->size / 50 + 1) ? 1 : random & 2 ? 2 : 0.5;
@@ -95,7 +103,8 @@ static uint64_t float_operand(const pt_case *c, uint64_t random)
 }
 
 /* On plain random data mul, min, max, and, or saturate at once, and then any mistake is hidden. */
-static uint64_t suited_element(const pt_case *c, uint64_t drawn, uint64_t random, size_t i, uint64_t step)
+static uint64_t suited_element(const pt_case *c, uint64_t drawn, uint64_t random, size_t i,
+                               uint64_t step)
 {
     const pt_type type = c->problem.type;
     const pt_op op = c->problem.op;
@@ -110,8 +119,10 @@ static uint64_t suited_element(const pt_case *c, uint64_t drawn, uint64_t random
     }
     if (op == PT_AND || op == PT_OR) { /* a rare element changes one bit, never the top one */
         const size_t bits = 8 * pt_types[type].size - 1;
-        const size_t span = c->problem.primitive == PT_SEGSCAN ? pt_min(c->segment_length, c->size) : c->size;
-        const uint64_t bit = (random >> 8) % (span / bits + 1) ? 0 : UINT64_C(1) << (random & 255) % bits;
+        const size_t span =
+            c->problem.primitive == PT_SEGSCAN ? pt_min(c->segment_length, c->size) : c->size;
+        const uint64_t bit =
+            (random >> 8) % (span / bits + 1) ? 0 : UINT64_C(1) << (random & 255) % bits;
         return op == PT_OR ? bit : bit ^ pt_all_ones(type);
     }
     return drawn;
@@ -127,7 +138,8 @@ void pt_generate_input(const pt_case *c, unsigned copy, void *in)
     for (size_t i = 0; i < c->size; i++) {
         const uint64_t drawn = drawn_element(c, seed, i, step);
         pt_store_bits(in, pt_element_size(&c->problem), i,
-                      as_drawn ? drawn : suited_element(c, drawn, pt_random_at(shape_seed, i), i, step));
+                      as_drawn ? drawn
+                               : suited_element(c, drawn, pt_random_at(shape_seed, i), i, step));
     }
 }
 

@@ -46,11 +46,15 @@ static bool prepare(pt_subject *subject, const char *name, pt_error *error)
     own->vectors = (pt_traffic){bytes.copied / unit, bytes.read / unit, bytes.flags_read / unit,
                                 bytes.values_copied / unit};
     const size_t longest = pt_max(own->vectors.copied, own->vectors.read);
-    const size_t tiles = pt_max(pt_ceil_div(longest, on_cores ? 4096 : (size_t)value[GROUP] * value[ROWS]), 1);
-    own->groups = value[WAVES] && !limits->caps_loops ? pt_min(tiles, (size_t)limits->cores * value[WAVES]) : tiles;
+    const size_t tiles =
+        pt_max(pt_ceil_div(longest, on_cores ? 4096 : (size_t)value[GROUP] * value[ROWS]), 1);
+    own->groups = value[WAVES] && !limits->caps_loops
+                      ? pt_min(tiles, (size_t)limits->cores * value[WAVES])
+                      : tiles;
 
     char *source = pt_stage_source(&setting, limits, error);
-    own->stage = (pt_stage){&limit, .program = source ? pt_get_program(&engine->programs, source, error) : NULL};
+    own->stage = (pt_stage){
+        &limit, .program = source ? pt_get_program(&engine->programs, source, error) : NULL};
     memcpy(own->stage.value, value, sizeof setting.value);
     free(source);
     return own->stage.program;
@@ -59,7 +63,8 @@ static bool prepare(pt_subject *subject, const char *name, pt_error *error)
 static pt_span words(const pt_workload *w, unsigned which, unsigned copy)
 {
     const pt_mirror *array = &w->array[which];
-    return (pt_span){array->device, (array->first + copy * array->stride) * array->element_size / sizeof(cl_uint)};
+    return (pt_span){array->device,
+                     (array->first + copy * array->stride) * array->element_size / sizeof(cl_uint)};
 }
 
 /* With `sum`, also gives the xor of the words that were only read. */
@@ -69,20 +74,22 @@ static bool move(pt_subject *subject, unsigned copy, cl_uint *sum, pt_error *err
     const pt_workload *w = subject->workload;
     const pt_engine *engine = subject->station->engine;
     const unsigned *value = own->stage.value;
-    pt_launcher l = {engine->context, w->queue, true, &engine->device.limits, &own->workspace,
-                     .error = error, .stage = &own->stage};
+    pt_launcher l = {engine->context,        w->queue,        true,
+                     &engine->device.limits, &own->workspace, .error = error,
+                     .stage = &own->stage};
     cl_mem total = pt_scratch(&l, 1, sizeof(cl_uint)).buffer;
     cl_uint before = 0;
     if (sum)
         pt_read(&l, total, &before, sizeof before);
     pt_launch(&l, "move", own->groups, value[GROUP],
               PT_ARGS(words(w, PT_IN, copy), words(w, PT_OUT, 0), words(w, PT_FLAGS, copy),
-                      own->vectors.copied, own->vectors.read, own->vectors.flags_read, value[STREAM],
-                      total, sum != NULL));
+                      own->vectors.copied, own->vectors.read, own->vectors.flags_read,
+                      value[STREAM], total, sum != NULL));
     if (own->vectors.values_copied)
         pt_launch(&l, "move", own->groups, value[GROUP],
-                  PT_ARGS(words(w, PT_VALUES_IN, copy), words(w, PT_VALUES_OUT, 0), words(w, PT_FLAGS, 0),
-                          own->vectors.values_copied, 0U, 0U, value[STREAM], total, false));
+                  PT_ARGS(words(w, PT_VALUES_IN, copy), words(w, PT_VALUES_OUT, 0),
+                          words(w, PT_FLAGS, 0), own->vectors.values_copied, 0U, 0U, value[STREAM],
+                          total, false));
     if (sum) {
         pt_read(&l, total, sum, sizeof *sum);
         *sum ^= before;
@@ -118,7 +125,8 @@ static bool verify(pt_subject *subject, char **fault, pt_error *error)
     const pt_operands got = pt_workload_on_host(w, 0);
     const size_t unit = lanes * sizeof(cl_uint);
     if (memcmp(got.out, given->in, vectors->copied * unit) != 0 ||
-        (got.values_out && memcmp(got.values_out, given->values_in, vectors->values_copied * unit) != 0) ||
+        (got.values_out &&
+         memcmp(got.values_out, given->values_in, vectors->values_copied * unit) != 0) ||
         sum != (xor_words(given->in, vectors->copied * lanes, vectors->read * lanes) ^
                 xor_words(given->flags, 0, vectors->flags_read * lanes)))
         *fault = pt_or_abort(strdup("it did not move all the bytes"));

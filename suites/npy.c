@@ -38,10 +38,10 @@ static bool parse_type(const char *text, pt_npy_header *header, pt_error *error)
     for (pt_type type = PT_I8; end == name + length && type <= PT_F64; type++)
         if (pt_types[type].size == size && pt_types[type].kind == (*kind == 'b' ? 'u' : *kind))
             header->type = type;
-    return header->type ||
-           pt_fail(error, PT_INVALID,
-                   "its type '%.*s' is not bool, an integer, float32 or float64; convert it with astype",
-                   length > 32 ? 32 : length, name);
+    return header->type || pt_fail(error, PT_INVALID,
+                                   "its type '%.*s' is not bool, an integer, float32 or float64; "
+                                   "convert it with astype",
+                                   length > 32 ? 32 : length, name);
 }
 
 static bool parse_shape(const char *text, pt_npy_header *header, pt_error *error)
@@ -81,7 +81,8 @@ bool pt_npy_read_header(FILE *file, pt_npy_header *header, pt_error *error)
     if (fread(version, 1, 2, file) != 2)
         return pt_fail(error, PT_INVALID, cut_short);
     if (version[0] < 1 || version[0] > 3)
-        return pt_fail(error, PT_INVALID, "it is .npy version %d; versions 1 to 3 are read", version[0]);
+        return pt_fail(error, PT_INVALID, "it is .npy version %d; versions 1 to 3 are read",
+                       version[0]);
     const size_t digit_count = version[0] == 1 ? 2 : 4;
     if (fread(digits, 1, digit_count, file) != digit_count)
         return pt_fail(error, PT_INVALID, cut_short);
@@ -92,8 +93,9 @@ bool pt_npy_read_header(FILE *file, pt_npy_header *header, pt_error *error)
         return pt_fail(error, PT_INVALID, "its header is damaged: it claims %zu bytes", length);
     header->data_offset = sizeof PT_NPY_MAGIC - 1 + 2 + digit_count + length;
     char *text = pt_calloc(error, length + 1, 1);
-    const bool ok = text && (fread(text, 1, length, file) == length ? parse_header(text, header, error)
-                                                                    : pt_fail(error, PT_INVALID, cut_short));
+    const bool ok =
+        text && (fread(text, 1, length, file) == length ? parse_header(text, header, error)
+                                                        : pt_fail(error, PT_INVALID, cut_short));
     free(text);
     return ok;
 }

@@ -15,7 +15,8 @@ static bool is_float(const pt_problem *problem)
 
 static bool does_arithmetic(const pt_problem *problem)
 {
-    return is_float(problem) && pt_primitives[problem->primitive].has_op && pt_ops[problem->op].commutes;
+    return is_float(problem) && pt_primitives[problem->primitive].has_op &&
+           pt_ops[problem->op].commutes;
 }
 
 static bool is_nan(pt_type type, uint64_t bits)
@@ -101,7 +102,8 @@ static running start(const pt_operands *operands)
 }
 
 /* Shows `visit` each output in turn, until it returns false. */
-static void walk(const pt_operands *operands, bool (*visit)(void *, size_t, const running *), void *context)
+static void walk(const pt_operands *operands, bool (*visit)(void *, size_t, const running *),
+                 void *context)
 {
     const pt_problem *problem = &operands->problem;
     const bool scans = problem->primitive != PT_REDUCE;
@@ -155,14 +157,16 @@ static void sort_by_byte(const pt_operands *pass, size_t byte)
         const size_t to = place[(order_of(type, key) >> 8 * byte & 255) ^ flip]++;
         pt_store_bits(pass->out, size, to, key);
         if (value_size)
-            pt_store_bits(pass->values_out, value_size, to, pt_load_bits(pass->values_in, value_size, i));
+            pt_store_bits(pass->values_out, value_size, to,
+                          pt_load_bits(pass->values_in, value_size, i));
     }
 }
 
 static bool sort(const pt_operands *operands, pt_error *error)
 {
     const size_t size = pt_types[operands->problem.type].size;
-    char *spare = pt_calloc(error, operands->count, size + pt_types[operands->problem.value_type].size);
+    char *spare =
+        pt_calloc(error, operands->count, size + pt_types[operands->problem.value_type].size);
     pt_operands pass = *operands;
     for (size_t byte = 0; spare && byte < size; byte++) {
         const bool to_spare = (size - byte) % 2 == 0;
@@ -213,7 +217,8 @@ static bool is_within_rounding(const judge *j, const running *r, long double got
     if (problem->op == PT_MUL)
         return fabsl(got - r->value) <= expm1l(share) * fabsl(r->value);
     if (j->strictness == PT_BLOCKED_SUMS)
-        share = fminl(share, (problem->primitive == PT_REDUCE ? 1e-5L : 1e-3L) * epsilon / FLT_EPSILON);
+        share =
+            fminl(share, (problem->primitive == PT_REDUCE ? 1e-5L : 1e-3L) * epsilon / FLT_EPSILON);
     return fabsl(got - r->value) <= share * r->most + (long double)r->terms * tiny;
 }
 
@@ -250,11 +255,13 @@ static uint64_t hash_pairs(const pt_operands *o)
     return sum;
 }
 
-static char *difference(const char *what, pt_type type, const void *expected, const void *got, size_t i)
+static char *difference(const char *what, pt_type type, const void *expected, const void *got,
+                        size_t i)
 {
     const size_t size = pt_types[type].size;
-    return pt_or_abort(pt_format("%s %zu is %s, not %s", what, i, pt_element_words(type, pt_load_bits(got, size, i)).text,
-                           pt_element_words(type, pt_load_bits(expected, size, i)).text));
+    return pt_or_abort(pt_format("%s %zu is %s, not %s", what, i,
+                                 pt_element_words(type, pt_load_bits(got, size, i)).text,
+                                 pt_element_words(type, pt_load_bits(expected, size, i)).text));
 }
 
 char *pt_oracle_judge(const pt_operands *expected, const pt_operands *got, pt_strictness strictness)
@@ -270,12 +277,13 @@ char *pt_oracle_judge(const pt_operands *expected, const pt_operands *got, pt_st
     }
     if (j.wrong != SIZE_MAX)
         return difference("element", problem->type, expected->out, got->out, j.wrong);
-    size_t value = first_difference(expected->values_out, got->values_out, problem->value_type, count);
+    size_t value =
+        first_difference(expected->values_out, got->values_out, problem->value_type, count);
     if (value != SIZE_MAX && strictness == PT_ANY_TIES && hash_pairs(expected) == hash_pairs(got))
         value = SIZE_MAX;
-    return value == SIZE_MAX
-               ? NULL
-               : difference("value", problem->value_type, expected->values_out, got->values_out, value);
+    return value == SIZE_MAX ? NULL
+                             : difference("value", problem->value_type, expected->values_out,
+                                          got->values_out, value);
 }
 
 bool pt_oracle_needle(const pt_problem *problem, uint64_t *needle)

@@ -16,7 +16,8 @@ typedef enum pt_strictness {
 
 /* Compares `got` with `expected`, which pt_oracle_solve filled. Returns NULL if they agree, and
  * otherwise the first difference, for the caller to free. */
-char *pt_oracle_judge(const pt_operands *expected, const pt_operands *got, pt_strictness strictness);
+char *pt_oracle_judge(const pt_operands *expected, const pt_operands *got,
+                      pt_strictness strictness);
 
 /* Whether there is a value that decides a reduce wherever it stands, and that value. */
 bool pt_oracle_needle(const pt_problem *problem, uint64_t *needle);

@@ -1,4 +1,5 @@
-/* The peers that were built: modules in a folder beside the program, loaded when first asked for. */
+/* The peers that were built: modules in a folder beside the program, loaded when first asked for.
+ */
 #ifndef PT_PEERS_H
 #define PT_PEERS_H
 

@@ -22,12 +22,13 @@ static bool prepare(pt_subject *subject, const char *name, pt_error *error)
     pt_engine *engine = subject->station->engine;
     state *own = subject->state = pt_or_abort(calloc(1, sizeof *own));
     pt_config config;
-    return pt_config_parse(&config, name, &engine->device.limits, &subject->workload->c.problem, error) &&
+    return pt_config_parse(&config, name, &engine->device.limits, &subject->workload->c.problem,
+                           error) &&
            pt_plan_build(&own->plan, engine, &config, error);
 }
 
-static bool run_on(pt_subject *subject, cl_command_queue queue, unsigned copy, const pt_events *events,
-                   pt_error *error)
+static bool run_on(pt_subject *subject, cl_command_queue queue, unsigned copy,
+                   const pt_events *events, pt_error *error)
 {
     state *own = subject->state;
     const pt_job job = pt_workload_job(subject->workload, copy);
@@ -55,8 +56,9 @@ static bool write_element(const pt_workload *w, size_t index, const void *elemen
 {
     const pt_mirror *in = &w->array[PT_IN];
     return pt_cl_ok(error,
-                    clEnqueueWriteBuffer(w->queue, in->device, CL_TRUE, (in->first + index) * in->element_size,
-                                         in->element_size, element, 0, NULL, NULL),
+                    clEnqueueWriteBuffer(w->queue, in->device, CL_TRUE,
+                                         (in->first + index) * in->element_size, in->element_size,
+                                         element, 0, NULL, NULL),
                     "clEnqueueWriteBuffer");
 }
 
@@ -69,14 +71,16 @@ static bool seek_needles(pt_subject *subject, char **fault, pt_error *error)
     const size_t size = pt_types[type].size;
     const size_t count = w->c.size;
     uint64_t needle = 0;
-    if (w->c.problem.primitive != PT_REDUCE || count == 0 || !pt_oracle_needle(&w->c.problem, &needle))
+    if (w->c.problem.primitive != PT_REDUCE || count == 0 ||
+        !pt_oracle_needle(&w->c.problem, &needle))
         return true;
     uint64_t element = 0;
     pt_store_bits(&element, size, 0, needle);
     const size_t stretches = pt_min(pt_ceil_div(count, 512), 32);
     for (size_t i = 0; i < stretches + 2 && !*fault; i++) {
-        const size_t index = i < stretches ? (i * count + pt_random_at(w->c.seed, i) % count) / stretches
-                                           : (i - stretches) * (count - 1);
+        const size_t index = i < stretches
+                                 ? (i * count + pt_random_at(w->c.seed, i) % count) / stretches
+                                 : (i - stretches) * (count - 1);
         if (!write_element(w, index, &element, error) || !run_afresh(subject, error) ||
             !write_element(w, index, (const char *)w->expected.in + index * size, error))
             return false;
@@ -108,7 +112,8 @@ static bool verify(pt_subject *subject, char **fault, pt_error *error)
         return false;
     *fault = pt_workload_judge(w, exact ? PT_EXACT : PT_BLOCKED_SUMS);
     bool intact = true;
-    if (!*fault && w->c.size <= CLOSE_LOOK_SIZE && pt_workload_inputs_intact(w, &intact, error) && !intact)
+    if (!*fault && w->c.size <= CLOSE_LOOK_SIZE && pt_workload_inputs_intact(w, &intact, error) &&
+        !intact)
         *fault = pt_or_abort(strdup("it changed its input"));
     if (error->status == PT_OK && !*fault && !exact)
         check_repeats(subject, fault, error);
@@ -145,7 +150,8 @@ static void describe(pt_subject *subject, json_t *outcome)
     const pt_variant *variant = own->plan.stage[0].variant;
     const pt_limits limits = pt_limits_for(variant, &subject->station->engine->device.limits);
     json_object_set_new(outcome, "launches", json_integer(own->report.launches));
-    json_object_set_new(outcome, "scratch_bytes", json_integer((json_int_t)own->report.scratch_bytes));
+    json_object_set_new(outcome, "scratch_bytes",
+                        json_integer((json_int_t)own->report.scratch_bytes));
     if (variant->class != PT_CLASS_CPU)
         json_object_set_new(outcome, "subgroups", json_string(pt_backend_names[limits.backend]));
     if (!subject->station->timed_queue || !json_object_get(outcome, "samples_ns"))
@@ -155,4 +161,5 @@ static void describe(pt_subject *subject, json_t *outcome)
         json_object_set_new(outcome, "device_ns", json_integer((json_int_t)ns));
 }
 
-const pt_subject_kind pt_plan_subject = {"plan", prepare, run, verify, restore, .describe = describe};
+const pt_subject_kind pt_plan_subject = {"plan", prepare, run,
+                                         verify, restore, .describe = describe};

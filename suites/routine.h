@@ -55,9 +55,9 @@ typedef struct pt_routine {
     const char *name;
     const char *version;
     pt_place place;
-    const char *(*open)(pt_routine_call *call); /* a message is a refusal; optional */
-    const char *(*load)(pt_routine_call *call); /* untimed; optional */
-    const char *(*run)(pt_routine_call *call);  /* to completion */
+    const char *(*open)(pt_routine_call *call);  /* a message is a refusal; optional */
+    const char *(*load)(pt_routine_call *call);  /* untimed; optional */
+    const char *(*run)(pt_routine_call *call);   /* to completion */
     const char *(*fetch)(pt_routine_call *call); /* optional */
     void (*close)(void *state);                  /* optional */
     bool reorders_ties;                          /* its sort is not stable */

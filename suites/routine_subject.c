@@ -93,4 +93,5 @@ static void release(pt_subject *subject)
         own->routine->close(own->call.state);
 }
 
-const pt_subject_kind pt_routine_subject = {"routine", prepare, run, verify, restore, describe, release};
+const pt_subject_kind pt_routine_subject = {"routine", prepare,  run,    verify,
+                                            restore,   describe, release};

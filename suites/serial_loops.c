@@ -97,4 +97,5 @@ static const char *run_loops(pt_routine_call *call)
     return NULL;
 }
 
-const pt_routine pt_serial_loops = {"serial", .place = PT_ON_ONE_CORE, open_loops, .run = run_loops};
+const pt_routine pt_serial_loops = {"serial", .place = PT_ON_ONE_CORE, open_loops,
+                                    .run = run_loops};

@@ -1,5 +1,5 @@
-/* The baselines of reduce, scan, segscan and pack for one type. The including file defines T, and U,
- * the unsigned type of its size. */
+/* The baselines of reduce, scan, segscan and pack for one type. The including file defines T, and
+ * U, the unsigned type of its size. */
 
 INLINE U NAME(bits)(T x)
 {

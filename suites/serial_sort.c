@@ -52,7 +52,8 @@ static const char *run_sort(pt_routine_call *call)
     const pt_operands *o = &call->host;
     const pt_type_info *type = &pt_types[o->problem.type];
     const uint64_t sign = UINT64_C(1) << (8 * type->size - 1);
-    const key_order order = {(type->kind == 'u' ? 0 : sign) ^ (o->problem.descending ? UINT64_MAX : 0),
+    const key_order order = {(type->kind == 'u' ? 0 : sign) ^
+                                 (o->problem.descending ? UINT64_MAX : 0),
                              type->kind == 'f' ? sign - 1 : 0};
     if (o->in != o->out)
         memcpy(o->out, o->in, o->count * type->size);

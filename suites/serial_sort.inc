@@ -64,8 +64,8 @@ INLINE void NAME(heapsort)(U *keys, void *values, size_t begin, size_t count, si
 }
 
 /* Lomuto's partition without a branch. Returns where the keys that are not below `bound` start. */
-INLINE size_t NAME(partition)(U *keys, void *values, size_t begin, size_t end, U bound, bool or_equal,
-                              size_t size)
+INLINE size_t NAME(partition)(U *keys, void *values, size_t begin, size_t end, U bound,
+                              bool or_equal, size_t size)
 {
     for (size_t i = begin; i < end; i++) {
         const bool below = or_equal ? keys[i] <= bound : keys[i] < bound;

@@ -21,7 +21,7 @@ typedef struct pt_subject_kind {
 
     /* The rest are optional, and untimed. */
     bool (*restore)(pt_subject *subject, unsigned copy, pt_error *error); /* before each run */
-    void (*describe)(pt_subject *subject, json_t *outcome);               /* adds what else it knows */
+    void (*describe)(pt_subject *subject, json_t *outcome); /* adds what else it knows */
     void (*release)(pt_subject *subject);
 } pt_subject_kind;
 

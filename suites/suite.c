@@ -29,10 +29,10 @@ typedef enum axis {
     KEYS,
 } axis;
 
-static const char *const keys[] = {"primitive", "type",      "value_type",  "op",      "exclusive",
-                                   "descending", "in_place", "data",        "segment_length",
-                                   "kept",      "size",      "variant",     "algorithm",
-                                   "cases",     "description", "format",    "version", "$schema"};
+static const char *const keys[] = {
+    "primitive", "type",  "value_type",     "op",     "exclusive", "descending",
+    "in_place",  "data",  "segment_length", "kept",   "size",      "variant",
+    "algorithm", "cases", "description",    "format", "version",   "$schema"};
 
 json_t *pt_suite_load(const char *name, pt_error *error)
 {
@@ -46,8 +46,9 @@ json_t *pt_suite_load(const char *name, pt_error *error)
     }
     if (!document && access(name, F_OK) != 0) {
         char *primitives = pt_or_abort(pt_list_names(PT_NAMES("", pt_primitives)));
-        pt_fail(error, PT_INVALID, "'%s' is not a file, a suite or a primitive; the choices are: %s%s",
-                name, names.data, primitives);
+        pt_fail(error, PT_INVALID,
+                "'%s' is not a file, a suite or a primitive; the choices are: %s%s", name,
+                names.data, primitives);
         free(primitives);
     } else if (!document) {
         document = pt_read_json(name, error);
@@ -83,7 +84,8 @@ static bool set_axis(pt_case *c, axis which, const char *text, pt_error *error)
     pt_problem *problem = &c->problem;
     switch (which) {
     case PRIMITIVE:
-        problem->primitive = (pt_primitive)pt_find_name(PT_NAMES("primitive", pt_primitives), text, error);
+        problem->primitive =
+            (pt_primitive)pt_find_name(PT_NAMES("primitive", pt_primitives), text, error);
         break;
     case TYPE:
         problem->type = (pt_type)pt_find_name(PT_NAMES("type", pt_types), text, error);
@@ -138,7 +140,8 @@ static bool add_size_range(json_t *texts, const char *text, pt_error *error)
     char *first = pt_or_abort(strndup(text, (size_t)(dots - text)));
     size_t size = 0;
     size_t last = 0;
-    if (pt_parse_size(first, &size, error) && pt_parse_size(dots + 2, &last, error) && (size == 0 || size > last))
+    if (pt_parse_size(first, &size, error) && pt_parse_size(dots + 2, &last, error) &&
+        (size == 0 || size > last))
         pt_fail(error, PT_INVALID, "the range %s must run upwards from 1 or more", text);
     for (; error->status == PT_OK && size <= last; size *= 2)
         json_array_append_new(texts, json_sprintf("%zu", size));
@@ -149,8 +152,9 @@ static bool add_size_range(json_t *texts, const char *text, pt_error *error)
 /* Checks one value of an axis, and adds it to `texts`. */
 static bool add_value(json_t *texts, axis which, const json_t *value, pt_error *error)
 {
-    json_t *text = json_is_string(value)    ? json_copy((json_t *)value)
-                   : json_is_integer(value) ? json_sprintf("%lld", (long long)json_integer_value(value))
+    json_t *text = json_is_string(value) ? json_copy((json_t *)value)
+                   : json_is_integer(value)
+                       ? json_sprintf("%lld", (long long)json_integer_value(value))
                    : json_is_real(value)    ? json_sprintf("%.17g", json_real_value(value))
                    : json_is_boolean(value) ? json_string(json_is_true(value) ? "true" : "false")
                                             : NULL;
@@ -179,12 +183,15 @@ static void release_level(level *l)
         json_decref(l->values[i]);
 }
 
-static bool read_values(json_t *texts, axis which, const json_t *given, const char *place, pt_error *error)
+static bool read_values(json_t *texts, axis which, const json_t *given, const char *place,
+                        pt_error *error)
 {
     if (!json_is_array(given))
-        return add_value(texts, which, given, error) || (place && pt_blame(error, "%s%s", place, keys[which]));
+        return add_value(texts, which, given, error) ||
+               (place && pt_blame(error, "%s%s", place, keys[which]));
     if (json_array_size(given) == 0)
-        return pt_fail(error, PT_INVALID, "%s%s: the list is empty", place ? place : "", keys[which]);
+        return pt_fail(error, PT_INVALID, "%s%s: the list is empty", place ? place : "",
+                       keys[which]);
     for (size_t i = 0; i < json_array_size(given); i++)
         if (!add_value(texts, which, json_array_get(given, i), error))
             return place && pt_blame(error, "%s%s[%zu]", place, keys[which], i);
@@ -195,7 +202,8 @@ static bool read_values(json_t *texts, axis which, const json_t *given, const ch
 static bool read_level(level *l, json_t *object, const char *place, bool is_top, pt_error *error)
 {
     if (place && !json_is_object(object))
-        return pt_fail(error, PT_INVALID, "%.*s: expected an object of axes, such as {\"size\": \"2^20\"}",
+        return pt_fail(error, PT_INVALID,
+                       "%.*s: expected an object of axes, such as {\"size\": \"2^20\"}",
                        (int)strlen(place) - (is_top ? 2 : 1), place);
     const char *key = NULL;
     json_t *given = NULL;
@@ -205,7 +213,8 @@ static bool read_level(level *l, json_t *object, const char *place, bool is_top,
         const int which = strcmp(key, "description") == 0 ? KEYS : pt_find_name(names, key, error);
         if (which < 0)
             return place && pt_blame(error, "%s%s", place, key);
-        if (which < KEYS && !read_values(l->values[which] = json_array(), (axis)which, given, place, error))
+        if (which < KEYS &&
+            !read_values(l->values[which] = json_array(), (axis)which, given, place, error))
             return false;
     }
     return true;
@@ -250,7 +259,8 @@ static void add_case(expansion *e, const pt_case *c, const level *l)
     pt_suite *suite = e->suite;
     if (!json_object_get(e->seen, key)) {
         json_object_set_new(e->seen, key, json_integer((json_int_t)suite->count));
-        suite->items = pt_or_abort(realloc(suite->items, (suite->count + 1) * sizeof *suite->items));
+        suite->items =
+            pt_or_abort(realloc(suite->items, (suite->count + 1) * sizeof *suite->items));
         suite->items[suite->count++] = (pt_item){*c, json_array(), json_array()};
     }
     const pt_item *item = &suite->items[json_integer_value(json_object_get(e->seen, key))];
@@ -287,7 +297,8 @@ static bool expand_level(expansion *e, const level *l, pt_error *error)
         for (unsigned which = AXES; which-- > 0;) {
             const size_t count = json_array_size(l->values[which]);
             if (count)
-                set_axis(&c, which, json_string_value(json_array_get(l->values[which], rest % count)), error);
+                set_axis(&c, which,
+                         json_string_value(json_array_get(l->values[which], rest % count)), error);
             rest /= pt_max(count, 1);
         }
         if (!l->values[PRIMITIVE])
@@ -364,7 +375,8 @@ bool pt_suite_expand(pt_suite *suite, const char *name, json_t *document, json_t
     }
     if (suite->count == 0)
         pt_fail(error, PT_INVALID, "%s",
-                e.meaningless.status ? pt_error_text(&e.meaningless) : "the suite has none of those primitives");
+                e.meaningless.status ? pt_error_text(&e.meaningless)
+                                     : "the suite has none of those primitives");
     free(place);
     release_level(&levels[0]);
     release_level(&levels[2]);
@@ -387,6 +399,7 @@ bool pt_item_admits(const pt_item *item, const pt_variant *variant)
 {
     bool matches = json_array_size(item->variants) == 0;
     for (size_t i = 0; i < json_array_size(item->variants); i++)
-        matches |= pt_variant_matches(variant, json_string_value(json_array_get(item->variants, i)));
+        matches |=
+            pt_variant_matches(variant, json_string_value(json_array_get(item->variants, i)));
     return matches && variant->primitive == item->c.problem.primitive;
 }

@@ -105,7 +105,8 @@ static void take_turn(const trial *t, entrant *e)
 
 static void enter(const trial *t, entrant *e, const json_t *asked, bool verified)
 {
-    static const pt_subject_kind *const kinds[] = {&pt_plan_subject, &pt_limit_subject, &pt_routine_subject};
+    static const pt_subject_kind *const kinds[] = {&pt_plan_subject, &pt_limit_subject,
+                                                   &pt_routine_subject};
     const char *kind = json_string_value(json_object_get(asked, "kind"));
     pt_subject *subject = &e->subject;
     subject->kind = kinds[0];
@@ -117,7 +118,8 @@ static void enter(const trial *t, entrant *e, const json_t *asked, bool verified
     char *fault = NULL;
     beat(t, e);
     const double start = pt_now_ns();
-    bool ok = subject->kind->prepare(subject, json_string_value(json_object_get(asked, "name")), &error);
+    bool ok =
+        subject->kind->prepare(subject, json_string_value(json_object_get(asked, "name")), &error);
     const double built = pt_now_ns();
     json_object_set_new(e->outcome, "build_ns", json_integer((json_int_t)(built - start)));
     beat(t, e);
@@ -148,13 +150,15 @@ static void time_all(const trial *t, size_t count, const json_t *timing)
                 (cutoff_ns > 0 && pt_summarize(e->samples).min > cutoff_ns))
                 e->running = false;
             const bool is_own = e->subject.kind == &pt_plan_subject;
-            more |= e->running && (e->turns < turns || (is_own && e->spent_ns < wanted_ns &&
-                                                        json_array_size(e->samples) < MOST_SAMPLES));
+            more |=
+                e->running && (e->turns < turns || (is_own && e->spent_ns < wanted_ns &&
+                                                    json_array_size(e->samples) < MOST_SAMPLES));
         }
     }
 }
 
-json_t *pt_run_trial(const pt_station *station, pt_workload *workload, const json_t *request, pt_pulse *pulse)
+json_t *pt_run_trial(const pt_station *station, pt_workload *workload, const json_t *request,
+                     pt_pulse *pulse)
 {
     const json_t *subjects = json_object_get(request, "subjects");
     const json_t *timing = json_object_get(request, "timing");
@@ -162,8 +166,10 @@ json_t *pt_run_trial(const pt_station *station, pt_workload *workload, const jso
     const trial t = {station, pulse, pt_or_abort(calloc(count + 1, sizeof(entrant)))};
     for (size_t i = 0; i < count; i++) {
         entrant *e = &t.entrants[i];
-        *e = (entrant){{.station = station, .workload = workload}, json_object(), .samples = json_array()};
-        enter(&t, e, json_array_get(subjects, i), json_is_true(json_object_get(timing, "verified")));
+        *e = (entrant){
+            {.station = station, .workload = workload}, json_object(), .samples = json_array()};
+        enter(&t, e, json_array_get(subjects, i),
+              json_is_true(json_object_get(timing, "verified")));
     }
     if (timing)
         time_all(&t, count, timing);

@@ -14,11 +14,12 @@ typedef struct pt_pulse {
 
 /* A request is {"subjects": [{"kind": ..., "name": ...}, ...], "timing": {...}}.
  *
- * Without "timing" there are only verdicts. With it, subjects take turns until "seconds" have passed
- * for each and it has had "turns" turns; a slow one is let off sooner. One whose first turn is slower
- * than "cutoff_ns" gets no more. "verified": true skips the verdict.
+ * Without "timing" there are only verdicts. With it, subjects take turns until "seconds" have
+ * passed for each and it has had "turns" turns; a slow one is let off sooner. One whose first turn
+ * is slower than "cutoff_ns" gets no more. "verified": true skips the verdict.
  *
  * The reply has an outcome for each subject: "status", and "reason" or "samples_ns". */
-json_t *pt_run_trial(const pt_station *station, pt_workload *workload, const json_t *request, pt_pulse *pulse);
+json_t *pt_run_trial(const pt_station *station, pt_workload *workload, const json_t *request,
+                     pt_pulse *pulse);
 
 #endif

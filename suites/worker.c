@@ -46,7 +46,8 @@ static bool spawn(pt_worker *worker, int socket, int page)
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
     char *arguments[] = {"primtune", PT_WORKER_COMMAND, NULL};
-    const int code = posix_spawn(&worker->pid, "/proc/self/exe", &actions, &attributes, arguments, environ);
+    const int code =
+        posix_spawn(&worker->pid, "/proc/self/exe", &actions, &attributes, arguments, environ);
     close(high_page);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
@@ -60,7 +61,8 @@ static bool launch(pt_worker *worker, pt_error *error)
     void *mapped = MAP_FAILED;
     const int page = memfd_create("primtune", MFD_CLOEXEC);
     const bool ok = page >= 0 && ftruncate(page, sizeof *worker->page) == 0 &&
-                    (mapped = mmap(NULL, sizeof *worker->page, PROT_READ | PROT_WRITE, MAP_SHARED, page, 0)) != MAP_FAILED &&
+                    (mapped = mmap(NULL, sizeof *worker->page, PROT_READ | PROT_WRITE, MAP_SHARED,
+                                   page, 0)) != MAP_FAILED &&
                     socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
                     spawn(worker, sockets[1], page);
     if (ok) {
@@ -119,7 +121,8 @@ static json_t *await(pt_worker *worker, size_t size, loss *lost)
         const double now = pt_now_ns();
         since = steps == pulse->steps ? since : now;
         steps = pulse->steps;
-        allowed_ns = 1e9 * (worker->timeout_s + (pulse->subject < 0 ? SET_UP_S : 0)) + ELEMENT_NS * (double)size;
+        allowed_ns = 1e9 * (worker->timeout_s + (pulse->subject < 0 ? SET_UP_S : 0)) +
+                     ELEMENT_NS * (double)size;
         if (pt_interrupted || (worker->stop_at_ns > 0 && now > worker->stop_at_ns))
             lost->kind = GAVE_UP;
         else if (now - since > allowed_ns)
@@ -130,9 +133,11 @@ static json_t *await(pt_worker *worker, size_t size, loss *lost)
     if (lost->kind == STALLED)
         snprintf(lost->reason, sizeof lost->reason, "no progress for %.0f s", allowed_ns / 1e9);
     else if (WIFSIGNALED(status))
-        snprintf(lost->reason, sizeof lost->reason, "the process died: %s", strsignal(WTERMSIG(status)));
+        snprintf(lost->reason, sizeof lost->reason, "the process died: %s",
+                 strsignal(WTERMSIG(status)));
     else
-        snprintf(lost->reason, sizeof lost->reason, "the process exited with %d", WEXITSTATUS(status));
+        snprintf(lost->reason, sizeof lost->reason, "the process exited with %d",
+                 WEXITSTATUS(status));
     return NULL;
 }
 
@@ -206,7 +211,8 @@ void pt_worker_release(pt_worker *worker)
 void pt_hire_builders(pt_worker *worker, size_t count)
 {
     const char *parent = getenv("TMPDIR");
-    char *folder = pt_or_abort(pt_format("%s/primtune-XXXXXX", parent && *parent ? parent : "/tmp"));
+    char *folder =
+        pt_or_abort(pt_format("%s/primtune-XXXXXX", parent && *parent ? parent : "/tmp"));
     if (count < 2 || !mkdtemp(folder)) {
         free(folder);
         return;
@@ -216,12 +222,14 @@ void pt_hire_builders(pt_worker *worker, size_t count)
     worker->builder_count = pt_min(count, PT_MOST_BUILDERS);
     worker->builders = pt_or_abort(calloc(worker->builder_count, sizeof *worker->builders));
     for (size_t i = 0; i < worker->builder_count; i++)
-        worker->builders[i] = (pt_worker){worker->device_number, folder, .timeout_s = worker->timeout_s};
+        worker->builders[i] =
+            (pt_worker){worker->device_number, folder, .timeout_s = worker->timeout_s};
 }
 
 void pt_build_ahead(pt_worker *worker, const pt_problem *problem, json_t *configs)
 {
-    const size_t count = json_array_size(configs) > 1 ? pt_min(json_array_size(configs), worker->builder_count) : 0;
+    const size_t count =
+        json_array_size(configs) > 1 ? pt_min(json_array_size(configs), worker->builder_count) : 0;
     bool starting[PT_MOST_BUILDERS] = {false};
     pt_error ignored = {0};
     for (size_t i = 0; i < count; i++) {
@@ -230,7 +238,8 @@ void pt_build_ahead(pt_worker *worker, const pt_problem *problem, json_t *config
     }
     for (size_t i = 0; i < count; i++) {
         pt_worker *builder = &worker->builders[i];
-        json_t *request = json_pack("{s:O, s:o}", "build", json_array_get(configs, i), "problem", pt_problem_to_json(problem));
+        json_t *request = json_pack("{s:O, s:o}", "build", json_array_get(configs, i), "problem",
+                                    pt_problem_to_json(problem));
         if (starting[i] ? finish_start(builder, &ignored) : builder->pid != 0)
             pt_send(builder->socket, request);
         json_decref(request);
@@ -294,8 +303,9 @@ json_t *pt_worker_trial(pt_worker *worker, const pt_case *c, json_t *subjects, j
             pt_fail(error, PT_DEVICE_ERROR, "while the input was being made, %s", lost.reason);
         } else if (!reply) {
             reply = json_object();
-            json_array_set_new(outcomes, place_of(outcomes, (size_t)lost.subject),
-                               pt_failed_outcome(lost.kind == STALLED ? PT_TIMED_OUT : PT_CRASHED, lost.reason));
+            json_array_set_new(
+                outcomes, place_of(outcomes, (size_t)lost.subject),
+                pt_failed_outcome(lost.kind == STALLED ? PT_TIMED_OUT : PT_CRASHED, lost.reason));
             json_array_remove(waiting, (size_t)lost.subject);
             settled = json_array_size(waiting) == 0;
         } else if (pt_reply_ok(reply, error)) {

@@ -50,8 +50,8 @@ void pt_worker_release(pt_worker *worker);
 json_t *pt_worker_trial(pt_worker *worker, const pt_case *c, json_t *subjects, json_t *timing,
                         pt_error *error);
 
-/* Gives the worker other processes that build programs for it, through a cache of their own. Call it
- * before the first trial. It does nothing for a count below 2, or if it cannot. */
+/* Gives the worker other processes that build programs for it, through a cache of their own. Call
+ * it before the first trial. It does nothing for a count below 2, or if it cannot. */
 enum { PT_MOST_BUILDERS = 8 };
 void pt_hire_builders(pt_worker *worker, size_t count);
 

@@ -25,7 +25,8 @@ static void move_near(const pt_topology *topology, const pt_device *device)
         return;
     hwloc_bitmap_t cores = pt_or_abort(hwloc_bitmap_dup(near->cpuset));
     hwloc_bitmap_and(cores, cores, topology->allowed);
-    if (!hwloc_bitmap_iszero(cores) && hwloc_set_cpubind(topology->hwloc, cores, HWLOC_CPUBIND_THREAD) == 0)
+    if (!hwloc_bitmap_iszero(cores) &&
+        hwloc_set_cpubind(topology->hwloc, cores, HWLOC_CPUBIND_THREAD) == 0)
         hwloc_set_membind(topology->hwloc, cores, HWLOC_MEMBIND_BIND, HWLOC_MEMBIND_THREAD);
     hwloc_bitmap_free(cores);
 }
@@ -33,13 +34,14 @@ static void move_near(const pt_topology *topology, const pt_device *device)
 static json_t *open_device(worker *w, const json_t *request)
 {
     const size_t number = (size_t)json_integer_value(json_object_get(request, "device"));
-    const pt_options options = {.profile = "",
-                                .cache_folder = json_string_value(json_object_get(request, "cache"))};
+    const pt_options options = {
+        .profile = "", .cache_folder = json_string_value(json_object_get(request, "cache"))};
     pt_error error = {0};
     pt_device_list list;
     if (pt_discover(&list, &error) && number >= list.count)
         pt_fail(&error, PT_DEVICE_ERROR, "the device is no longer listed");
-    if (error.status == PT_OK && pt_topology_load(&w->topology, list.devices[number].pci.known, &error) &&
+    if (error.status == PT_OK &&
+        pt_topology_load(&w->topology, list.devices[number].pci.known, &error) &&
         pt_station_open(&w->station, list.devices[number].id, &w->topology, &options, &error))
         move_near(&w->topology, &list.devices[number]);
     pt_device_list_release(&list);
@@ -49,7 +51,8 @@ static json_t *open_device(worker *w, const json_t *request)
         const pt_engine *engine = w->station.engine;
         w->page->device = engine->device;
         if (engine->failed_probe.status != PT_OK)
-            json_object_set_new(reply, "failed_probe", pt_json_text(pt_error_text(&engine->failed_probe)));
+            json_object_set_new(reply, "failed_probe",
+                                pt_json_text(pt_error_text(&engine->failed_probe)));
     }
     pt_error_clear(&error);
     return reply;
@@ -92,7 +95,8 @@ static json_t *run_trial(worker *w, const json_t *request)
     }
     json_t *outcomes = pt_run_trial(&w->station, &w->workload, request, &w->page->pulse);
     const pt_traffic traffic = judges ? pt_workload_traffic(&w->workload) : (pt_traffic){0};
-    const size_t bytes = 2 * (traffic.copied + traffic.values_copied) + traffic.read + traffic.flags_read;
+    const size_t bytes =
+        2 * (traffic.copied + traffic.values_copied) + traffic.read + traffic.flags_read;
     return json_pack("{s:o, s:I, s:I, s:I}", "outcomes", outcomes, "bytes", (json_int_t)bytes,
                      "upload_ns", (json_int_t)w->workload.upload_ns, "download_ns",
                      (json_int_t)w->workload.download_ns);
@@ -108,8 +112,8 @@ static json_t *build(worker *w, const json_t *request)
     pt_plan plan;
     w->page->pulse.subject = 0;
     if (pt_problem_from_json(&problem, json_object_get(request, "problem"), &ignored) &&
-        pt_config_parse(&config, json_string_value(json_object_get(request, "build")), &engine->device.limits,
-                        &problem, &ignored))
+        pt_config_parse(&config, json_string_value(json_object_get(request, "build")),
+                        &engine->device.limits, &problem, &ignored))
         pt_plan_build(&plan, engine, &config, &ignored);
     pt_error_clear(&ignored);
     return json_object();
@@ -119,13 +123,16 @@ int pt_worker_main(void)
 {
     /* If the parent is already gone, the socket is closed, and the first read says so. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    worker w = {.page = mmap(NULL, sizeof *w.page, PROT_READ | PROT_WRITE, MAP_SHARED, PT_WORKER_PAGE, 0)};
+    worker w = {
+        .page = mmap(NULL, sizeof *w.page, PROT_READ | PROT_WRITE, MAP_SHARED, PT_WORKER_PAGE, 0)};
     if (w.page == MAP_FAILED) {
         fputs("primtune: only primtune itself starts a worker\n", stderr);
         return 2;
     }
     for (json_t *request = NULL; (request = pt_receive(PT_WORKER_SOCKET)); json_decref(request)) {
-        json_t *reply = !w.station.context ? open_device(&w, request) : json_object_get(request, "build") ? build(&w, request) : run_trial(&w, request);
+        json_t *reply = !w.station.context                  ? open_device(&w, request)
+                        : json_object_get(request, "build") ? build(&w, request)
+                                                            : run_trial(&w, request);
         pt_send(PT_WORKER_SOCKET, reply);
         json_decref(reply);
     }

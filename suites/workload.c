@@ -65,8 +65,8 @@ static bool write_bytes(const pt_workload *w, const pt_mirror *array, size_t fir
                         pt_error *error)
 {
     return bytes == 0 || pt_cl_ok(error,
-                                  clEnqueueWriteBuffer(w->queue, array->device, CL_TRUE, first, bytes,
-                                                       array->host + first, 0, NULL, NULL),
+                                  clEnqueueWriteBuffer(w->queue, array->device, CL_TRUE, first,
+                                                       bytes, array->host + first, 0, NULL, NULL),
                                   "clEnqueueWriteBuffer");
 }
 
@@ -95,7 +95,8 @@ bool pt_workload_solve(pt_workload *w, pt_error *error)
     expected->values_in = host_at(&w->array[PT_VALUES_IN], 0);
     expected->kept = &w->expected_kept;
     expected->out = pt_calloc(error, w->array[PT_OUT].count, w->array[PT_OUT].element_size);
-    expected->values_out = pt_calloc(error, w->array[PT_VALUES_OUT].count * w->array[PT_VALUES_OUT].element_size, 1);
+    expected->values_out =
+        pt_calloc(error, w->array[PT_VALUES_OUT].count * w->array[PT_VALUES_OUT].element_size, 1);
     return error->status == PT_OK && pt_oracle_solve(expected, error);
 }
 
@@ -109,11 +110,14 @@ bool pt_workload_create(pt_workload *w, const pt_case *c, bool rotates, cl_conte
     if (rotates && !c->files.input)
         w->copies = pt_power_within(ROTATED_ELEMENTS / pt_max(c->size, 1), 1, MOST_COPIES);
     return allocate(w, PT_IN, size, c->size, context, error) &&
-           allocate(w, PT_FLAGS, pt_primitives[problem->primitive].has_flags, c->size, context, error) &&
+           allocate(w, PT_FLAGS, pt_primitives[problem->primitive].has_flags, c->size, context,
+                    error) &&
            allocate(w, PT_VALUES_IN, value_size, c->size, context, error) &&
-           allocate(w, PT_OUT, size, problem->primitive == PT_REDUCE ? 1 : c->size, context, error) &&
+           allocate(w, PT_OUT, size, problem->primitive == PT_REDUCE ? 1 : c->size, context,
+                    error) &&
            allocate(w, PT_VALUES_OUT, value_size, c->size, context, error) &&
-           allocate(w, PT_KEPT, problem->primitive == PT_PACK ? sizeof(cl_ulong) : 0, 1, context, error) &&
+           allocate(w, PT_KEPT, problem->primitive == PT_PACK ? sizeof(cl_ulong) : 0, 1, context,
+                    error) &&
            fill_inputs(w, error) && upload(w, error);
 }
 
@@ -221,15 +225,16 @@ bool pt_workload_restore(pt_workload *w, bool on_device, unsigned copy, pt_error
                                          byte_of(to, 0), bytes, 0, NULL, NULL),
                      "clEnqueueCopyBuffer");
     }
-    return error->status == PT_OK && (!on_device || pt_cl_ok(error, clFinish(w->queue), "clFinish"));
+    return error->status == PT_OK &&
+           (!on_device || pt_cl_ok(error, clFinish(w->queue), "clFinish"));
 }
 
 static bool read_all(const pt_workload *w, const pt_mirror *array, void *to, pt_error *error)
 {
-    return !array->host ||
-           pt_cl_ok(error,
-                    clEnqueueReadBuffer(w->queue, array->device, CL_TRUE, 0, array->bytes, to, 0, NULL, NULL),
-                    "clEnqueueReadBuffer");
+    return !array->host || pt_cl_ok(error,
+                                    clEnqueueReadBuffer(w->queue, array->device, CL_TRUE, 0,
+                                                        array->bytes, to, 0, NULL, NULL),
+                                    "clEnqueueReadBuffer");
 }
 
 bool pt_workload_download(pt_workload *w, pt_error *error)
@@ -244,7 +249,8 @@ bool pt_workload_download(pt_workload *w, pt_error *error)
 
 static bool is_poison(const char *bytes, size_t count)
 {
-    return count == 0 || ((unsigned char)bytes[0] == POISON && memcmp(bytes, bytes + 1, count - 1) == 0);
+    return count == 0 ||
+           ((unsigned char)bytes[0] == POISON && memcmp(bytes, bytes + 1, count - 1) == 0);
 }
 
 char *pt_workload_judge(const pt_workload *w, pt_strictness strictness)
@@ -254,7 +260,8 @@ char *pt_workload_judge(const pt_workload *w, pt_strictness strictness)
     for (unsigned i = PT_OUT; !fault && i < PT_ARRAYS; i++) {
         const pt_mirror *array = &w->array[i];
         /* Another's pack may use all its room; primtune's writes only what it keeps. */
-        const size_t count = i == PT_OUT && strictness < PT_ANY_ORDER ? pt_output_count(&got) : array->count;
+        const size_t count =
+            i == PT_OUT && strictness < PT_ANY_ORDER ? pt_output_count(&got) : array->count;
         const size_t end = byte_of(array, 0) + count * array->element_size;
         if (array->host && !(is_poison(array->host, byte_of(array, 0)) &&
                              is_poison(array->host + end, array->bytes - end)))

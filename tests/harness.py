@@ -16,7 +16,12 @@ PRIMTUNE = os.environ["PRIMTUNE"]
 FAULTY = os.environ["PRIMTUNE_FAULTY"]
 
 # Oclgrind's findings go to standard error, and leave the exit status alone.
-OCLGRIND = [os.environ.get("OCLGRIND", "oclgrind"), "--data-races", "--uniform-writes", "--check-api"]
+OCLGRIND = [
+    os.environ.get("OCLGRIND", "oclgrind"),
+    "--data-races",
+    "--uniform-writes",
+    "--check-api",
+]
 
 
 @functools.cache
@@ -28,7 +33,9 @@ def device():
 
 def validated(path, schema):
     document = json.loads(Path(path).read_text())
-    jsonschema.validate(document, json.loads((ROOT / f"results/schema/{schema}.schema.json").read_text()))
+    jsonschema.validate(
+        document, json.loads((ROOT / f"results/schema/{schema}.schema.json").read_text())
+    )
     return document
 
 

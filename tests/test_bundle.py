@@ -10,7 +10,9 @@ from harness import PRIMTUNE, Case
 class Bundle(Case):
     def test_it_runs_after_being_moved(self):
         config = Path(PRIMTUNE).parent / "CPackConfig.cmake"
-        subprocess.run([os.environ["CPACK"], "--config", config, "-B", "."], check=True, capture_output=True)
+        subprocess.run(
+            [os.environ["CPACK"], "--config", config, "-B", "."], check=True, capture_output=True
+        )
         [archive] = Path().glob("*.tar.gz")
         subprocess.run(["tar", "xzf", archive], check=True)
         home = Path(archive.name.removesuffix(".tar.gz")).rename("some [where] else").resolve()

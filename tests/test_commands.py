@@ -40,10 +40,14 @@ class Usage(Case):
         Path("libnvidia-opencl.so.1").touch()
         here = os.getcwd()
         env = {"OCL_ICD_VENDORS": here, "LD_LIBRARY_PATH": here}
-        self.refused("devices", f"export OCL_ICD_VENDORS={here}/libnvidia-opencl.so.1", status=3, env=env)
+        self.refused(
+            "devices", f"export OCL_ICD_VENDORS={here}/libnvidia-opencl.so.1", status=3, env=env
+        )
 
     def test_each_primitive_has_a_cpu_a_gpu_and_a_portable_variant(self):
-        listed = {(v["primitive"], v["class"]) for v in json.loads(self.primtune("list --json").stdout)}
+        listed = {
+            (v["primitive"], v["class"]) for v in json.loads(self.primtune("list --json").stdout)
+        }
         for primitive in ("reduce", "scan", "segscan", "pack", "sort"):
             self.assertLessEqual({(primitive, kind) for kind in ("cpu", "gpu", "portable")}, listed)
 
@@ -83,14 +87,18 @@ class Bench(Case):
     def test_the_users_own_floats_are_measured(self):
         np.save("x.npy", np.random.default_rng(1).normal(size=70001).astype(np.float32))
         rows = self.results(f"bench reduce scan --input x.npy {BRIEFLY}")
-        facts = {(r["type"], r["size"], r["data"], r["status"], r["baseline"]["status"]) for r in rows}
+        facts = {
+            (r["type"], r["size"], r["data"], r["status"], r["baseline"]["status"]) for r in rows
+        }
         self.assertEqual(facts, {("f32", 70001, "file", "ok", "ok")})
 
     def test_a_size_that_cannot_fit_gets_the_largest_that_does(self):
         self.refused("bench scan --size 2^45", "largest size that fits is")
 
     def test_an_unwritable_output_is_reported_before_measuring(self):
-        self.assertEqual(self.refused("bench -o nowhere/r.json", "cannot write nowhere/r.json").stdout, "")
+        self.assertEqual(
+            self.refused("bench -o nowhere/r.json", "cannot write nowhere/r.json").stdout, ""
+        )
 
     def test_peers_are_verified_and_timed(self):
         if not list(Path(self.program).parent.glob("peers/*.so")):
@@ -107,13 +115,20 @@ class Bench(Case):
 
 class Suites(Case):
     def test_axes_multiply_and_cases_inherit(self):
-        cases = [{"primitive": "reduce", "op": ["add", "xor"]}, {"primitive": "pack", "kept": "10%"}]
+        cases = [
+            {"primitive": "reduce", "op": ["add", "xor"]},
+            {"primitive": "pack", "kept": "10%"},
+        ]
         text = json.dumps({"size": "2^4..2^5", "cases": cases}, indent=1)
         Path("s.json").write_text(text, encoding="utf-8-sig", newline="\r\n")
         rows = self.results(f"bench s.json {BRIEFLY}")
         self.assertEqual(
             [(r["primitive"], r.get("op", r.get("kept")), r["size"]) for r in rows],
-            [(p, x, n) for p, x in (("reduce", "add"), ("reduce", "xor"), ("pack", 0.1)) for n in (16, 32)],
+            [
+                (p, x, n)
+                for p, x in (("reduce", "add"), ("reduce", "xor"), ("pack", 0.1))
+                for n in (16, 32)
+            ],
         )
 
     def test_a_typo_is_reported_with_its_place_and_the_choices(self):

@@ -45,11 +45,15 @@ class DroppedTile(FaultCase):
 
     def test_bench_gives_it_no_time_for_any_operator(self):
         results = self.results(f"bench {EVERY_OP} --variant fake-drop --time 1ms", 1)
-        self.assertEqual([(r["status"], "time_ns" in r) for r in results], [("wrong", False)] * 2 * len(OPS))
+        self.assertEqual(
+            [(r["status"], "time_ns" in r) for r in results], [("wrong", False)] * 2 * len(OPS)
+        )
 
     def test_tune_passes_it_over_for_every_operator(self):
         done = self.primtune(f"tune {EVERY_OP} --variant fake-drop,fake-fast --budget 9 -o p.json")
-        self.assertEqual(self.winners(), ["reduce/fake-fast"] * len(OPS) + ["scan/fake-fast"] * len(OPS))
+        self.assertEqual(
+            self.winners(), ["reduce/fake-fast"] * len(OPS) + ["scan/fake-fast"] * len(OPS)
+        )
         self.assertEqual(done.stderr.count("wrong: "), 2 * len(OPS))
 
 
@@ -57,11 +61,16 @@ class Isolation(FaultCase):
     def test_bench_records_each_fault_and_measures_the_rest(self):
         line = "bench scan --variant fake-crash,fake-hang,fake-unbuildable,fake-fast --size 5000 --timeout 6"
         results = self.results(f"{line} --time 1ms", 1)
-        self.assertEqual([r["status"] for r in results], ["crashed", "timeout", "build-failed", "ok"])
+        self.assertEqual(
+            [r["status"] for r in results], ["crashed", "timeout", "build-failed", "ok"]
+        )
         self.assertIn("faults.cl:", results[2]["reason"])
 
     def test_no_worker_outlives_its_parent(self):
-        parent = subprocess.Popen(self.command("check scan --type u32 --variant fake-hang --size 9"), stdout=subprocess.PIPE)
+        parent = subprocess.Popen(
+            self.command("check scan --type u32 --variant fake-hang --size 9"),
+            stdout=subprocess.PIPE,
+        )
         with parent:
             parent.stdout.readline()
             [worker] = Path(f"/proc/{parent.pid}/task/{parent.pid}/children").read_text().split()
@@ -90,7 +99,9 @@ class Tuning(FaultCase):
         return tuner
 
     def journal(self):
-        lines = [line for path in Path().glob("*.journal") for line in path.read_text().split("\n")[:-1]]
+        lines = [
+            line for path in Path().glob("*.journal") for line in path.read_text().split("\n")[:-1]
+        ]
         return [json.loads(line) for line in lines]
 
     def wait_for(self, tuner, step):
@@ -179,7 +190,10 @@ class Tuning(FaultCase):
         self.assertEqual(sorted(entry["op"] for entry in self.entries()), sorted(ops))
 
     def test_a_profile_that_cannot_be_read_is_left_alone(self):
-        for text, cause in (('{"format": "primtune-pro', "not valid JSON"), ('{"format": "primtune-profile", "version": 99}', "newer")):
+        for text, cause in (
+            ('{"format": "primtune-pro', "not valid JSON"),
+            ('{"format": "primtune-profile", "version": 99}', "newer"),
+        ):
             Path("p.json").write_text(text)
             self.refused(self.line(), "p.json", cause)
             self.assertEqual(Path("p.json").read_text(), text)

@@ -62,7 +62,18 @@ class Ptx(Case):
     def assemble(self, config, types):
         source = subprocess.check_output([os.environ["NVIDIA_SOURCE"], config, *types])
         self.assertIn(b"#define BACKEND_PTX 1", source)
-        compiler = [os.environ["CLANG"], "-x", "cl", "-cl-std=CL1.2", "-O3", "-w", "-S", "-", "-o", "k.ptx"]
+        compiler = [
+            os.environ["CLANG"],
+            "-x",
+            "cl",
+            "-cl-std=CL1.2",
+            "-O3",
+            "-w",
+            "-S",
+            "-",
+            "-o",
+            "k.ptx",
+        ]
         compiler += ["-target", "nvptx64-nvidia-nvcl", "-march=sm_80"]
         for option in ("-mlink-builtin-bitcode", os.environ["LIBCLC"], "-target-feature", "+ptx70"):
             compiler += ["-Xclang", option]

@@ -29,7 +29,9 @@ class Answers(Case):
     def test_exclusive_scan_starts_from_the_identity_or_the_initial_value(self):
         x = np.array([3, -7, 5], np.int32)
         self.assertEqual(self.run_on("scan --op max --exclusive", x).tolist(), [-(1 << 31), 3, 3])
-        self.assertEqual(self.run_on("scan --op max --exclusive --initial -9", x).tolist(), [-9, 3, 3])
+        self.assertEqual(
+            self.run_on("scan --op max --exclusive --initial -9", x).tolist(), [-9, 3, 3]
+        )
 
     def test_segscan_takes_bool_flags_and_element_0_starts_a_segment(self):
         flags = np.array([False, False, True, False])
@@ -44,11 +46,23 @@ class Answers(Case):
         keys = RANDOM.integers(0, 50, 100003, dtype=np.uint32)
         values = np.arange(keys.size, dtype=np.uint32)
         order = np.argsort(-keys.astype(np.int64), kind="stable")
-        self.same(self.run_on("sort --descending --values-output w.npy", keys, values=values), keys[order])
+        self.same(
+            self.run_on("sort --descending --values-output w.npy", keys, values=values), keys[order]
+        )
         self.same(np.load("w.npy"), values[order])
 
     def test_floats_sort_in_total_order_and_keep_their_bits(self):
-        bits = [0xFFC00001, 0xFF800000, 0xBF800000, 0x80000000, 0, 1, 0x7F800000, 0x7F800001, 0x7FC00000]
+        bits = [
+            0xFFC00001,
+            0xFF800000,
+            0xBF800000,
+            0x80000000,
+            0,
+            1,
+            0x7F800000,
+            0x7F800001,
+            0x7FC00000,
+        ]
         ordered = np.array(bits, np.uint32).view(np.float32)
         self.same(self.run_on("sort", ordered[::-1]), ordered)
 
@@ -77,7 +91,12 @@ class Files(Case):
     def test_every_version_byte_order_and_layout_reads_the_same(self):
         x = RANDOM.integers(0, 1000, (3, 4, 5), dtype=np.uint32)
         for version in ((1, 0), (2, 0), (3, 0)):
-            for array in (x, x.astype(">u4"), np.asfortranarray(x), np.asfortranarray(x.astype(">u4"))):
+            for array in (
+                x,
+                x.astype(">u4"),
+                np.asfortranarray(x),
+                np.asfortranarray(x.astype(">u4")),
+            ):
                 with open("x.npy", "wb") as file:
                     np.lib.format.write_array(file, array, version)
                 self.assertEqual(self.scanned(), np.cumsum(x).tolist())
@@ -131,13 +150,17 @@ class Files(Case):
         np.save("few.npy", np.ones(9, bool))
         np.save("real.npy", np.ones(10))
         self.refused("run pack --input x.npy --flags few.npy -o y.npy", "9 elements", "has 10")
-        self.refused("run pack --input x.npy --flags real.npy -o y.npy", "flags are bool or integers")
+        self.refused(
+            "run pack --input x.npy --flags real.npy -o y.npy", "flags are bool or integers"
+        )
 
     def test_nothing_is_overwritten_by_mistake(self):
         np.save("x.npy", np.arange(10, dtype=np.uint32))
         np.save("v.npy", np.arange(10, dtype=np.uint32))
         self.refused("run sort --input x.npy -o ./x.npy", "would be overwritten")
-        self.refused("run sort --input x.npy --values v.npy -o y.npy --values-output ./y.npy", "same file")
+        self.refused(
+            "run sort --input x.npy --values v.npy -o y.npy --values-output ./y.npy", "same file"
+        )
 
     def test_a_request_that_makes_no_sense_is_refused(self):
         np.save("x.npy", np.arange(10, dtype=np.float32))

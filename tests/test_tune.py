@@ -61,8 +61,13 @@ class Replay(Case):
         return json.loads(self.primtune(f"tune --replay t4.json --json {options}").stdout)
 
     def test_a_recorded_search_replays_without_a_device(self):
-        self.primtune("tune reduce --variant vectors --size 5000 --strategy exhaustive --record t4.json")
-        times = [r["measurements"][0]["value"] for r in json.loads(Path("t4.json").read_text())["results"]]
+        self.primtune(
+            "tune reduce --variant vectors --size 5000 --strategy exhaustive --record t4.json"
+        )
+        times = [
+            r["measurements"][0]["value"]
+            for r in json.loads(Path("t4.json").read_text())["results"]
+        ]
         self.assertEqual(len(times), 18)
         expected = {"best": min(times), "optimum": min(times), "evaluations": 18}
         self.assertEqual(self.replay("--budget 99"), expected)
@@ -72,15 +77,21 @@ class Replay(Case):
             {
                 "configuration": {"x": x, "layout": layout},
                 "invalidity": "correct" if x == 3 else "runtime",
-                "measurements": [{"name": "time", "value": 2.5 if x == 3 else "RuntimeFailedConfig"}],
+                "measurements": [
+                    {"name": "time", "value": 2.5 if x == 3 else "RuntimeFailedConfig"}
+                ],
             }
             for x in range(6)
             for layout in ("rows", "columns")
         ]
         Path("t4.json").write_text(json.dumps({"results": results}))
         in_order = "--strategy exhaustive --budget"
-        self.assertEqual(self.replay(f"{in_order} 6"), {"best": None, "optimum": 2.5, "evaluations": 6})
-        self.assertEqual(self.replay(f"{in_order} 7"), {"best": 2.5, "optimum": 2.5, "evaluations": 7})
+        self.assertEqual(
+            self.replay(f"{in_order} 6"), {"best": None, "optimum": 2.5, "evaluations": 6}
+        )
+        self.assertEqual(
+            self.replay(f"{in_order} 7"), {"best": 2.5, "optimum": 2.5, "evaluations": 7}
+        )
         self.assertEqual(self.replay("--budget 12")["best"], 2.5)
 
     def test_a_file_that_is_no_space_is_refused(self):

@@ -42,7 +42,9 @@ class VariantCase(Case):
         for result in results:
             if result["status"] != "ok":
                 expected = any(
-                    fnmatch.fnmatch(VARIANT, glob) and reason in result["reason"] and applies(result)
+                    fnmatch.fnmatch(VARIANT, glob)
+                    and reason in result["reason"]
+                    and applies(result)
                     for glob, applies, reason in [*EXPECTED_REFUSALS, *also_expected]
                 )
                 self.assertTrue(expected, f"unexpected in `primtune check {line}`: {result}")
@@ -100,7 +102,9 @@ class Oclgrind(VariantCase):
     def test_is_right_when_work_groups_are_limited_to_1(self):
         line = f"check --variant {VARIANT} --type u16 --size 5,601"
         if "harris" in VARIANT:
-            self.refused(line, "larger than the device allows", under=[*OCLGRIND, "--max-wgsize", "1"])
+            self.refused(
+                line, "larger than the device allows", under=[*OCLGRIND, "--max-wgsize", "1"]
+            )
         else:
             self.simulate(line.removeprefix("check "), "--max-wgsize", "1")
 
@@ -111,7 +115,11 @@ class Matrix(VariantCase):
         axes = {"pack": "", "sort": "--value-type none,u16"}.get(primitive, f"--op {ALL_OPS}")
         config = self.config(**SMALL | {"group": 8, "lanes": 4, "vector": 8})
         size = 301 if self.variant["class"] == "cpu" else 75
-        self.check(f"--config {config} --type {ALL_TYPES} {axes} --size {size}", IN_TINY_GROUPS, under=OCLGRIND[:1])
+        self.check(
+            f"--config {config} --type {ALL_TYPES} {axes} --size {size}",
+            IN_TINY_GROUPS,
+            under=OCLGRIND[:1],
+        )
 
 
 class Subgroups(VariantCase):

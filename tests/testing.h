@@ -51,7 +51,8 @@ static inline int enter_folder(void **state)
     return mkdtemp(folder) ? chdir(folder) : -1;
 }
 
-static inline int remove_one(const char *path, const struct stat *status, int kind, struct FTW *walk)
+static inline int remove_one(const char *path, const struct stat *status, int kind,
+                             struct FTW *walk)
 {
     return remove(path);
 }

@@ -114,7 +114,8 @@ void pt_list_candidates(pt_candidates *candidates, const pt_goal *goal, const pt
 {
     *candidates = (pt_candidates){limits, .problem = goal->input[0].problem};
     const pt_variant *variant = NULL;
-    for (unsigned i = 0; (variant = pt_default_variant(limits, candidates->problem.primitive, i)); i++)
+    for (unsigned i = 0; (variant = pt_default_variant(limits, candidates->problem.primitive, i));
+         i++)
         if (is_searched(goal, variant, limits))
             add_start(candidates, variant, known);
     for (const pt_variant *const *other = pt_variants; *other; other++)

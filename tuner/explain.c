@@ -29,7 +29,8 @@ typedef struct question {
     pt_text answer;
 } question;
 
-static void consider(question *q, const pt_limits *changed, size_t count, const char *name, const char *value)
+static void consider(question *q, const pt_limits *changed, size_t count, const char *name,
+                     const char *value)
 {
     bool moves = false;
     for (size_t i = 0; i < count; i++) {
@@ -48,7 +49,8 @@ static void consider_all(question *q, const pt_limits *limits)
         size_t bytes = 0;
         memcpy(&bytes, (const char *)limits + f->offset, sizeof bytes);
         memcpy((char *)&changed[0] + f->offset, &(size_t){bytes / 4}, sizeof bytes);
-        memcpy((char *)&changed[1] + f->offset, &(size_t){bytes ? bytes * 4 : 64 << 20}, sizeof bytes);
+        memcpy((char *)&changed[1] + f->offset, &(size_t){bytes ? bytes * 4 : 64 << 20},
+               sizeof bytes);
         consider(q, changed, 2, f->name, bytes ? pt_byte_words(bytes).text : "unknown");
     }
     pt_limits changed[] = {*limits, *limits, *limits, *limits, *limits};
@@ -64,16 +66,19 @@ static void consider_all(question *q, const pt_limits *limits)
     consider(q, changed + 4, 1, "vendor", vendors[limits->vendor]);
 }
 
-void pt_explain_goal(FILE *out, const pt_goal *goal, const pt_limits *limits, const pt_limits *known)
+void pt_explain_goal(FILE *out, const pt_goal *goal, const pt_limits *limits,
+                     const pt_limits *known)
 {
     pt_candidates candidates;
     pt_list_candidates(&candidates, goal, limits, known);
     size_t edges[2];
     pt_range_edges(limits, &candidates.problem, edges);
-    fprintf(out, "%s: %zu configs; size ranges part at %s and %s, where the data outgrows the caches\n",
-            pt_problem_describe(&candidates.problem).text, candidates.count, pt_size_words(edges[0]).text,
-            pt_size_words(edges[1]).text);
-    for (const pt_candidate *start = candidates.list; start < candidates.list + candidates.starts; start++) {
+    fprintf(out,
+            "%s: %zu configs; size ranges part at %s and %s, where the data outgrows the caches\n",
+            pt_problem_describe(&candidates.problem).text, candidates.count,
+            pt_size_words(edges[0]).text, pt_size_words(edges[1]).text);
+    for (const pt_candidate *start = candidates.list; start < candidates.list + candidates.starts;
+         start++) {
         fprintf(out, "  %s\n", start->variant->name);
         for (unsigned i = 0; start->variant->params[i].name; i++) {
             question q = {start->variant, &candidates.problem, i, .value = start->value[i]};

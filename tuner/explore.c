@@ -23,10 +23,11 @@ typedef struct evaluation {
 static json_t *run_evaluation(pt_tuner *tuner, const void *context)
 {
     const evaluation *e = context;
-    json_t *reply = pt_worker_trial(
-        tuner->worker, &tuner->goal->input[0], json_pack("[o]", pt_subject_json(&pt_plan_subject, e->config)),
-        json_pack("{s:f, s:i, s:f}", "seconds", 0.03, "turns", 3, "cutoff_ns", CLEARLY_SLOW * e->best_ns),
-        tuner->error);
+    json_t *reply = pt_worker_trial(tuner->worker, &tuner->goal->input[0],
+                                    json_pack("[o]", pt_subject_json(&pt_plan_subject, e->config)),
+                                    json_pack("{s:f, s:i, s:f}", "seconds", 0.03, "turns", 3,
+                                              "cutoff_ns", CLEARLY_SLOW * e->best_ns),
+                                    tuner->error);
     json_t *outcome = json_incref(json_array_get(json_object_get(reply, "outcomes"), 0));
     json_decref(reply);
     if (outcome && pt_verdict_of(outcome) > PT_WAS_REFUSED)
@@ -34,9 +35,11 @@ static json_t *run_evaluation(pt_tuner *tuner, const void *context)
     return outcome;
 }
 
-double pt_evaluate(pt_tuner *tuner, const char *config, double best_ns, bool trusted, const json_t **outcome)
+double pt_evaluate(pt_tuner *tuner, const char *config, double best_ns, bool trusted,
+                   const json_t **outcome)
 {
-    *outcome = pt_journalled(tuner, "try", config, trusted, run_evaluation, &(evaluation){config, best_ns});
+    *outcome = pt_journalled(tuner, "try", config, trusted, run_evaluation,
+                             &(evaluation){config, best_ns});
     return pt_summarize(json_object_get(*outcome, "samples_ns")).median;
 }
 
@@ -51,7 +54,8 @@ typedef struct exploration {
 static bool has_budget(const exploration *x, size_t asked)
 {
     const pt_tuner *tuner = x->tuner;
-    return (tuner->evaluations == 0 || asked < tuner->evaluations) && pt_may_go_on(tuner, asked ? x->until_ns : 0);
+    return (tuner->evaluations == 0 || asked < tuner->evaluations) &&
+           pt_may_go_on(tuner, asked ? x->until_ns : 0);
 }
 
 /* Returns the time, which is 0 for a failure, and below that if it was cut short. */
@@ -148,7 +152,8 @@ pt_field pt_explore(pt_tuner *tuner, const pt_candidates *candidates, double unt
                         (points[count] = pt_search_ask(&x.search)) != PT_NO_POINT;)
             count++;
         build_ahead(&x, points, count);
-        for (size_t i = 0; i < count && pt_may_go_on(tuner, until_ns) && try_point(&x, points[i]) >= 0;)
+        for (size_t i = 0;
+             i < count && pt_may_go_on(tuner, until_ns) && try_point(&x, points[i]) >= 0;)
             i++;
     }
     x.field.evaluations = x.search.told;

@@ -29,14 +29,16 @@ static void add_input(goal_list *list, const pt_item *item, size_t size, const s
 {
     pt_goal *goal = list->goals;
     while (goal < list->goals + list->count &&
-           !(pt_problem_equal(&goal->input[0].problem, &item->c.problem) && goal->input[0].size == size))
+           !(pt_problem_equal(&goal->input[0].problem, &item->c.problem) &&
+             goal->input[0].size == size))
         goal++;
     if (goal == list->goals + list->count) {
         list->count++;
         *goal = (pt_goal){.item = item, .max_size = PT_ANY_SIZE};
         for (unsigned i = 0; i < 2; i++) {
             goal->min_size = size >= edges[i] ? edges[i] : goal->min_size;
-            goal->max_size = size < edges[i] ? pt_min(goal->max_size, edges[i] - 1) : goal->max_size;
+            goal->max_size =
+                size < edges[i] ? pt_min(goal->max_size, edges[i] - 1) : goal->max_size;
         }
     }
     if (goal->input_count < PT_MOST_INPUTS) {
@@ -66,7 +68,8 @@ static void share_ranges(goal_list list)
 static void add_skewed_inputs(pt_goal *goal)
 {
     const pt_primitive primitive = goal->input[0].problem.primitive;
-    if (goal->input_count > 1 || goal->input[0].files.input || primitive == PT_REDUCE || primitive == PT_SCAN)
+    if (goal->input_count > 1 || goal->input[0].files.input || primitive == PT_REDUCE ||
+        primitive == PT_SCAN)
         return;
     goal->input[1] = goal->input[2] = goal->input[0];
     goal->input_count = primitive == PT_SORT ? 3 : 2;
@@ -78,7 +81,8 @@ static void add_skewed_inputs(pt_goal *goal)
     }
 }
 
-pt_goal *pt_list_goals(const pt_suite *suite, const pt_limits *limits, bool adds_inputs, size_t *count)
+pt_goal *pt_list_goals(const pt_suite *suite, const pt_limits *limits, bool adds_inputs,
+                       size_t *count)
 {
     goal_list list = {pt_or_abort(calloc(3 * suite->count, sizeof(pt_goal))), 0};
     for (const pt_item *item = suite->items; item < suite->items + suite->count; item++) {

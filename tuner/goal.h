@@ -16,7 +16,8 @@ typedef struct pt_goal {
 /* Sizes fall into three ranges: within a core's cache, within the last cache, and beyond. An item
  * without a size gives a goal in each, and several sizes in one range share it out. With
  * `adds_inputs`, a lone input gets company that is skewed. The caller frees the goals. */
-pt_goal *pt_list_goals(const pt_suite *suite, const pt_limits *limits, bool adds_inputs, size_t *count);
+pt_goal *pt_list_goals(const pt_suite *suite, const pt_limits *limits, bool adds_inputs,
+                       size_t *count);
 
 /* The first sizes of the second and third range. */
 void pt_range_edges(const pt_limits *limits, const pt_problem *problem, size_t edges[2]);

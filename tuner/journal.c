@@ -59,11 +59,13 @@ bool pt_journal_write(pt_journal *journal, const char *key, json_t *value, pt_er
     const size_t length = strlen(line) + 1;
     line[length - 1] = '\n';
     const off_t start = lseek(journal->file, 0, SEEK_END);
-    const off_t intact = journal->last_key && strcmp(journal->last_key, key) == 0 ? journal->last_line : start;
-    const bool ok = pt_write_all(journal->file, (pt_bytes){line, length}) && fdatasync(journal->file) == 0;
+    const off_t intact =
+        journal->last_key && strcmp(journal->last_key, key) == 0 ? journal->last_line : start;
+    const bool ok =
+        pt_write_all(journal->file, (pt_bytes){line, length}) && fdatasync(journal->file) == 0;
     if (!ok)
-        pt_fail(error, PT_INVALID, "cannot write %s: %s; the same command resumes from there", journal->path,
-                strerror(errno));
+        pt_fail(error, PT_INVALID, "cannot write %s: %s; the same command resumes from there",
+                journal->path, strerror(errno));
     if (!ok && ftruncate(journal->file, intact) != 0)
         pt_blame(error, "the journal may end in a torn line");
     journal->last_line = start;

@@ -17,21 +17,25 @@ enum { MOST_POINTS = 400 };
 enum { FIT_STEPS = 25, REFIT_AFTER = 4 };
 #define FIT_RATE 0.15
 #define PRIOR_SPREAD 1.0 /* of the logarithm of a weight */
-#define PRIOR_NOISE 0.01
+#define PRIOR_NOISE 0.03
+
+/* The best configs stand out by more than a Gaussian allows, so the model's doubt is scaled up. */
+#define DOUBT 3.0
 
 struct pt_model {
     size_t count, axes;
     float *rank, *is_power; /* a row of `count` for each axis that varies */
     size_t *row_of_axis;    /* for each of the space's axes; SIZE_MAX if it does not vary */
 
-    size_t weights;           /* TERMS for each axis, and the noise */
+    size_t weights; /* TERMS for each axis, and the noise */
     double *log_weight, *prior;
 
     size_t added, observed, fitted, projected;
     size_t point[MOST_POINTS];
     double speed[MOST_POINTS];
     double factor[MOST_POINTS][MOST_POINTS]; /* L, where L L' is the added points' covariance */
-    float *projection; /* a row for each added point: inverse(L) times the covariances with all points */
+    float *projection; /* a row for each added point: inverse(L) times the covariances with all
+                          points */
 };
 
 static void *zeroed(size_t count, size_t size)
@@ -76,7 +80,7 @@ pt_model *pt_model_create(pt_space space)
     for (size_t axis = 0; axis < space.axes; axis++)
         add_axis(m, space, axis);
 
-    static const double typical[TERMS] = {2.0, 0.5, 0.5}; /* shared out among the axes */
+    static const double typical[TERMS] = {3.0, 0.7, 2.0}; /* shared out among the axes */
     m->weights = TERMS * m->axes + 1;
     m->prior = zeroed(m->weights, sizeof(double));
     m->log_weight = zeroed(m->weights, sizeof(double));
@@ -102,7 +106,9 @@ void pt_model_destroy(pt_model *model)
 double pt_model_gap(const pt_model *model, size_t axis, size_t a, size_t b)
 {
     const size_t row = model->row_of_axis[axis];
-    return row == SIZE_MAX ? 0 : fabsf(model->rank[row * model->count + a] - model->rank[row * model->count + b]);
+    return row == SIZE_MAX
+               ? 0
+               : fabsf(model->rank[row * model->count + a] - model->rank[row * model->count + b]);
 }
 
 void pt_model_add(pt_model *model, size_t point)
@@ -218,7 +224,8 @@ static void find_gradient(pt_model *m, double *columns, double *gradient)
     memset(gradient, 0, m->weights * sizeof *gradient);
     for (size_t i = 0; i < n; i++) {
         for (size_t j = 0; j <= i; j++) {
-            const double surprise = alpha[i] * alpha[j] - dot(columns + i * n + i, columns + j * n + i, n - i);
+            const double surprise =
+                alpha[i] * alpha[j] - dot(columns + i * n + i, columns + j * n + i, n - i);
             const double slope = -surprise * covariance(m, k, i, j);
             for (size_t w = 0; w + 1 < m->weights; w++)
                 gradient[w] += slope * k.terms[w] * k.weight[w];
@@ -238,8 +245,10 @@ static void fit(pt_model *m)
     for (unsigned round = 0; round < FIT_STEPS; round++) {
         find_gradient(m, columns, gradient);
         for (size_t w = 0; w < m->weights; w++) {
-            const double slope = gradient[w] - (m->log_weight[w] - m->prior[w]) / (PRIOR_SPREAD * PRIOR_SPREAD);
-            const double size = round == 0 ? FIT_RATE : fabs(step[w]) * (slope * step[w] > 0 ? 1.2 : 0.5);
+            const double slope =
+                gradient[w] - (m->log_weight[w] - m->prior[w]) / (PRIOR_SPREAD * PRIOR_SPREAD);
+            const double size =
+                round == 0 ? FIT_RATE : fabs(step[w]) * (slope * step[w] > 0 ? 1.2 : 0.5);
             step[w] = copysign(fmin(size, 1), slope);
             m->log_weight[w] += step[w];
         }
@@ -262,10 +271,12 @@ static void project(pt_model *m, kernel k, size_t i)
         const float *is_power = m->is_power + axis * m->count;
         const float own_rank = rank[m->point[i]];
         const float own_power = is_power[m->point[i]];
-        const float weight[TERMS] = {(float)k.weight[TERMS * axis], (float)k.weight[TERMS * axis + 1],
+        const float weight[TERMS] = {(float)k.weight[TERMS * axis],
+                                     (float)k.weight[TERMS * axis + 1],
                                      (float)k.weight[TERMS * axis + 2]};
         for (size_t p = 0; p < m->count; p++)
-            row[p] += weight[0] * fabsf(rank[p] - own_rank) + (rank[p] != own_rank ? weight[1] : 0) +
+            row[p] += weight[0] * fabsf(rank[p] - own_rank) +
+                      (rank[p] != own_rank ? weight[1] : 0) +
                       weight[2] * fabsf(is_power[p] - own_power);
     }
     for (size_t p = 0; p < m->count; p++)
@@ -315,7 +326,9 @@ size_t pt_model_most_promising(pt_model *model, const bool *closed)
     size_t chosen = SIZE_MAX;
     double highest = -INFINITY;
     for (size_t p = 0; p < m->count; p++) {
-        const double promise = closed[p] ? -INFINITY : expected_improvement(mean[p] - best, 1 - explained[p]);
+        const double promise =
+            closed[p] ? -INFINITY
+                      : expected_improvement(mean[p] - best, DOUBT * (1 - explained[p]));
         if (promise > highest) {
             highest = promise;
             chosen = p;

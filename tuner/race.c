@@ -26,19 +26,23 @@ static json_t *run_heat(pt_tuner *tuner, const void *context)
     for (size_t input = 0; scores && input < goal->input_count; input++) {
         json_t *subjects = json_array();
         for (size_t i = 0; i < h->count; i++)
-            if (!h->contenders[i].failed && !json_object_get(json_object_get(scores, h->contenders[i].config.text), "status"))
-                json_array_append_new(subjects, pt_subject_json(&pt_plan_subject, h->contenders[i].config.text));
+            if (!h->contenders[i].failed &&
+                !json_object_get(json_object_get(scores, h->contenders[i].config.text), "status"))
+                json_array_append_new(
+                    subjects, pt_subject_json(&pt_plan_subject, h->contenders[i].config.text));
         json_t *reply = pt_worker_trial(tuner->worker, &goal->input[input], json_incref(subjects),
-                                        json_pack("{s:f, s:i, s:b}", "seconds", 0.03, "turns", 2, "verified",
-                                                  !h->verifies || input == 0),
+                                        json_pack("{s:f, s:i, s:b}", "seconds", 0.03, "turns", 2,
+                                                  "verified", !h->verifies || input == 0),
                                         tuner->error);
         for (size_t i = 0; reply && i < json_array_size(subjects); i++) {
-            const char *config = json_string_value(json_object_get(json_array_get(subjects, i), "name"));
+            const char *config =
+                json_string_value(json_object_get(json_array_get(subjects, i), "name"));
             json_t *outcome = json_array_get(json_object_get(reply, "outcomes"), i);
             const double time = pt_summarize(json_object_get(outcome, "samples_ns")).median;
             const double sum = json_number_value(json_object_get(scores, config));
             if (time > 0)
-                json_object_set_new(scores, config, json_real(sum + log(time) / (double)goal->input_count));
+                json_object_set_new(scores, config,
+                                    json_real(sum + log(time) / (double)goal->input_count));
             else if (json_object_set(scores, config, outcome) == 0)
                 tuner->on_failure(config, outcome);
         }
@@ -55,7 +59,8 @@ static json_t *run_heat(pt_tuner *tuner, const void *context)
 static pt_margin margin_of(const double *gains, unsigned count)
 {
     /* Student's t at 97.5%, by degrees of freedom. */
-    static const double t[MOST_PROCESSES] = {0, 12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26};
+    static const double t[MOST_PROCESSES] = {0,    12.71, 4.30, 3.18, 2.78,
+                                             2.57, 2.45,  2.36, 2.31, 2.26};
     if (count < 2)
         return (pt_margin){0};
     double mean = 0;
@@ -89,19 +94,21 @@ void pt_race(pt_tuner *tuner, pt_contender *contenders, size_t count, double unt
         pt_print(&entrants, "%s ", contenders[i].config.text);
     double heat_ns = 0;
     const unsigned most = until_ns ? MOST_PROCESSES : USUAL_PROCESSES;
-    for (unsigned done = 0; done < most && !contenders[0].failed && pt_may_go_on(tuner, until_ns ? until_ns - heat_ns : 0) &&
+    for (unsigned done = 0; done < most && !contenders[0].failed &&
+                            pt_may_go_on(tuner, until_ns ? until_ns - heat_ns : 0) &&
                             (done < LEAST_PROCESSES || is_open(contenders, count));
          done++) {
         const double start = pt_now_ns();
         char step[16];
         snprintf(step, sizeof step, "race-%u", done);
-        const json_t *scores =
-            pt_journalled(tuner, step, entrants.data, true, run_heat, &(heat){contenders, count, done == 0});
+        const json_t *scores = pt_journalled(tuner, step, entrants.data, true, run_heat,
+                                             &(heat){contenders, count, done == 0});
         heat_ns = pt_now_ns() - start;
         for (size_t i = 0; scores && i < count; i++) {
             const json_t *score = json_object_get(scores, contenders[i].config.text);
             contenders[i].failed |= !json_is_number(score);
-            gains[i][done] = json_number_value(json_object_get(scores, contenders[0].config.text)) - json_number_value(score);
+            gains[i][done] = json_number_value(json_object_get(scores, contenders[0].config.text)) -
+                             json_number_value(score);
             contenders[i].margin = margin_of(gains[i], done + 1);
         }
     }

@@ -8,7 +8,7 @@
 const char *const pt_strategy_names[] = {"model", "random", "exhaustive"};
 
 /* Points that are tried before the model is asked: without a start, and beside one. */
-enum { BLIND_POINTS = 8, NEIGHBOURS = 3 };
+enum { BLIND_POINTS = 12, NEIGHBOURS = 3 };
 
 void pt_search_begin(pt_search *search, pt_space space, pt_strategy strategy, uint64_t seed)
 {
@@ -71,7 +71,8 @@ static size_t draw(pt_search *search)
             continue;
         if (search->strategy == PT_EXHAUSTIVELY)
             return point;
-        const double score = favour(search, point) - log(-log(pt_fraction(pt_random_at(seed, point))));
+        const double score =
+            favour(search, point) - log(-log(pt_fraction(pt_random_at(seed, point))));
         if (score >= highest) {
             highest = score;
             chosen = point;

@@ -15,8 +15,8 @@ typedef json_t *pt_step(pt_tuner *tuner, const void *context);
 /* The journal's result for the step or, if it has none, that of running it now. The journal owns
  * it. A step on one config that was begun and never ended may have brought the machine down, so it
  * counts as crashed, unless it is `trusted`. */
-const json_t *pt_journalled(pt_tuner *tuner, const char *step, const char *subject, bool trusted, pt_step *run,
-                            const void *context);
+const json_t *pt_journalled(pt_tuner *tuner, const char *step, const char *subject, bool trusted,
+                            pt_step *run, const void *context);
 
 /* Whether to go on with work that should end by `until_ns`, which may be 0 for no limit. */
 bool pt_may_go_on(const pt_tuner *tuner, double until_ns);
@@ -37,7 +37,8 @@ typedef struct pt_field {
 } pt_field;
 
 /* Verifies and times one config on the goal's first input. 0 if it failed or was cut short. */
-double pt_evaluate(pt_tuner *tuner, const char *config, double best_ns, bool trusted, const json_t **outcome);
+double pt_evaluate(pt_tuner *tuner, const char *config, double best_ns, bool trusted,
+                   const json_t **outcome);
 
 pt_field pt_explore(pt_tuner *tuner, const pt_candidates *candidates, double until_ns);
 

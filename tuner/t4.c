@@ -10,36 +10,40 @@
 
 json_t *pt_t4_new(void)
 {
-    return json_pack("{s:s, s:{s:s}, s:[]}", "schema_version", "1.0.0", "metadata", "timeunit", "milliseconds",
-                     "results");
+    return json_pack("{s:s, s:{s:s}, s:[]}", "schema_version", "1.0.0", "metadata", "timeunit",
+                     "milliseconds", "results");
 }
 
-void pt_t4_add(json_t *t4, const char *search, const pt_config *config, const json_t *outcome, bool is_start)
+void pt_t4_add(json_t *t4, const char *search, const pt_config *config, const json_t *outcome,
+               bool is_start)
 {
     static const char *const invalidity[] = {
-        [PT_PASSED] = "correct",    [PT_WAS_REFUSED] = "constraints", [PT_DID_NOT_BUILD] = "compile",
-        [PT_WRONG] = "correctness", [PT_TIMED_OUT] = "timeout",       [PT_CRASHED] = "runtime",
+        [PT_PASSED] = "correct",        [PT_WAS_REFUSED] = "constraints",
+        [PT_DID_NOT_BUILD] = "compile", [PT_WRONG] = "correctness",
+        [PT_TIMED_OUT] = "timeout",     [PT_CRASHED] = "runtime",
     };
     const pt_setting *setting = &config->stage[0];
     json_t *configuration = json_pack("{s:s}", "variant", setting->variant->name);
     for (unsigned i = 0; setting->variant->params[i].name; i++)
-        json_object_set_new(configuration, setting->variant->params[i].name, json_integer(setting->value[i]));
+        json_object_set_new(configuration, setting->variant->params[i].name,
+                            json_integer(setting->value[i]));
 
     const pt_verdict verdict = pt_verdict_of(outcome);
     const json_t *samples = json_object_get(outcome, "samples_ns");
     json_t *runtimes = json_array();
     for (size_t i = 0; i < json_array_size(samples); i++)
-        json_array_append_new(runtimes, json_real(json_number_value(json_array_get(samples, i)) / 1e6));
+        json_array_append_new(runtimes,
+                              json_real(json_number_value(json_array_get(samples, i)) / 1e6));
     json_t *time = verdict == PT_PASSED ? json_real(pt_summarize(samples).median / 1e6)
                                         : json_string(pt_reason_of(outcome));
     json_array_append_new(
         json_object_get(t4, "results"),
-        json_pack("{s:s, s:o, s:{s:f, s:o}, s:s, s:i, s:[{s:s, s:o, s:s}], s:[s], s:o*}", "search", search,
-                  "configuration", configuration, "times", "compilation_time",
-                  json_number_value(json_object_get(outcome, "build_ns")) / 1e6, "runtimes", runtimes,
-                  "invalidity", invalidity[verdict], "correctness", verdict == PT_PASSED, "measurements", "name",
-                  "time", "value", time, "unit", "ms", "objectives", "time", "start",
-                  is_start ? json_true() : NULL));
+        json_pack("{s:s, s:o, s:{s:f, s:o}, s:s, s:i, s:[{s:s, s:o, s:s}], s:[s], s:o*}", "search",
+                  search, "configuration", configuration, "times", "compilation_time",
+                  json_number_value(json_object_get(outcome, "build_ns")) / 1e6, "runtimes",
+                  runtimes, "invalidity", invalidity[verdict], "correctness", verdict == PT_PASSED,
+                  "measurements", "name", "time", "value", time, "unit", "ms", "objectives", "time",
+                  "start", is_start ? json_true() : NULL));
 }
 
 /* ---- Replaying ---- */
@@ -60,7 +64,8 @@ static double time_of(const json_t *result)
         return 0;
     for (size_t i = 0; i < json_array_size(measurements); i++)
         if (has_text(json_array_get(measurements, i), "name", "time"))
-            return fmax(json_number_value(json_object_get(json_array_get(measurements, i), "value")), 0);
+            return fmax(
+                json_number_value(json_object_get(json_array_get(measurements, i), "value")), 0);
     return 0;
 }
 
@@ -87,14 +92,16 @@ static bool find_axes(const json_t *results, json_t *axes, pt_error *error)
 {
     const json_t *search = json_object_get(json_array_get(results, 0), "search");
     if (json_array_size(results) == 0 || json_array_size(results) > MOST_POINTS)
-        return pt_fail(error, PT_INVALID, "a T4 space has \"results\", with 1 to %d entries", MOST_POINTS);
+        return pt_fail(error, PT_INVALID, "a T4 space has \"results\", with 1 to %d entries",
+                       MOST_POINTS);
     for (size_t i = 0; i < json_array_size(results); i++) {
         const json_t *result = json_array_get(results, i);
         json_t *configuration = json_object_get(result, "configuration");
         if (!json_is_object(configuration))
             return pt_fail(error, PT_INVALID, "results[%zu] has no \"configuration\"", i);
         if (search && !json_equal(search, json_object_get(result, "search")))
-            return pt_fail(error, PT_INVALID, "it holds several searches; record one problem at one size");
+            return pt_fail(error, PT_INVALID,
+                           "it holds several searches; record one problem at one size");
         const char *key = NULL;
         json_t *value = NULL;
         json_object_foreach (configuration, key, value)
@@ -117,7 +124,8 @@ static double *read_points(const json_t *results, json_t *axes)
         json_t *axis = NULL;
         json_object_foreach (axes, key, axis) {
             const json_t *value = json_object_get(configuration, key);
-            values[i * width + (size_t)json_integer_value(axis)] = value ? number_value(names, value) : -1;
+            values[i * width + (size_t)json_integer_value(axis)] =
+                value ? number_value(names, value) : -1;
         }
     }
     json_decref(names);
@@ -136,8 +144,8 @@ static void search_points(const json_t *results, pt_search *search, size_t budge
         pt_search_tell(search, point, time_of(json_array_get(results, point)));
 }
 
-bool pt_t4_replay(const char *path, pt_strategy strategy, size_t budget, uint64_t seed, pt_replay *replay,
-                  pt_error *error)
+bool pt_t4_replay(const char *path, pt_strategy strategy, size_t budget, uint64_t seed,
+                  pt_replay *replay, pt_error *error)
 {
     *replay = (pt_replay){0};
     json_t *t4 = pt_read_json(path, error);
@@ -155,7 +163,9 @@ bool pt_t4_replay(const char *path, pt_strategy strategy, size_t budget, uint64_
     if (error->status == PT_OK) {
         double *values = read_points(results, axes);
         pt_search search;
-        pt_search_begin(&search, (pt_space){json_array_size(results), json_object_size(axes), values}, strategy, seed);
+        pt_search_begin(&search,
+                        (pt_space){json_array_size(results), json_object_size(axes), values},
+                        strategy, seed);
         search_points(results, &search, budget);
         replay->best = search.best_time;
         replay->evaluations = search.told;

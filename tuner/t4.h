@@ -9,7 +9,8 @@
 json_t *pt_t4_new(void);
 
 /* `search` names what was being tuned. `is_start` says that the search began at this config. */
-void pt_t4_add(json_t *t4, const char *search, const pt_config *config, const json_t *outcome, bool is_start);
+void pt_t4_add(json_t *t4, const char *search, const pt_config *config, const json_t *outcome,
+               bool is_start);
 
 typedef struct pt_replay {
     double best; /* 0 if all that were tried had failed */
@@ -18,7 +19,7 @@ typedef struct pt_replay {
 } pt_replay;
 
 /* Runs the search over a recorded space. Times are in the file's own unit. */
-bool pt_t4_replay(const char *path, pt_strategy strategy, size_t budget, uint64_t seed, pt_replay *replay,
-                  pt_error *error);
+bool pt_t4_replay(const char *path, pt_strategy strategy, size_t budget, uint64_t seed,
+                  pt_replay *replay, pt_error *error);
 
 #endif

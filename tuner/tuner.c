@@ -36,7 +36,8 @@ static json_t *run_verification(pt_tuner *tuner, const void *text)
     c.files = (pt_files){0};
     pt_config config;
     size_t sizes[PT_MOST_CHECK_SIZES];
-    const size_t most = pt_min(goal->max_size, goal->max_size == PT_ANY_SIZE ? c.size + 7 : 4 * c.size + 7);
+    const size_t most =
+        pt_min(goal->max_size, goal->max_size == PT_ANY_SIZE ? c.size + 7 : 4 * c.size + 7);
     if (!pt_config_parse(&config, text, &tuner->worker->device.limits, &c.problem, tuner->error))
         return NULL;
     const size_t count = pt_check_sizes(&config, goal->min_size, most, sizes);
@@ -49,7 +50,9 @@ static json_t *run_verification(pt_tuner *tuner, const void *text)
 static bool is_verified(pt_tuner *tuner, pt_contender *contender)
 {
     const char *text = contender->config.text;
-    const json_t *outcome = contender->failed ? NULL : pt_journalled(tuner, "verify", text, true, run_verification, text);
+    const json_t *outcome =
+        contender->failed ? NULL
+                          : pt_journalled(tuner, "verify", text, true, run_verification, text);
     contender->failed |= outcome && pt_verdict_of(outcome) != PT_PASSED;
     return outcome && !contender->failed;
 }
@@ -85,8 +88,10 @@ static void add_standing_choices(pt_tuner *tuner, final *f, const pt_candidates 
     json_t *profile = pt_profile_read_or_new(tuner->profile_path, tuner->error);
     pt_error none = {0};
     pt_choice choice;
-    if (pt_choose(&(pt_chooser){&tuner->worker->device, profile, NULL, true}, &c->problem, c->size, &choice, &none) &&
-        choice.chosen_by != PT_BY_SUGGESTION && pt_item_admits(tuner->goal->item, choice.config.stage[0].variant))
+    if (pt_choose(&(pt_chooser){&tuner->worker->device, profile, NULL, true}, &c->problem, c->size,
+                  &choice, &none) &&
+        choice.chosen_by != PT_BY_SUGGESTION &&
+        pt_item_admits(tuner->goal->item, choice.config.stage[0].variant))
         add_standing_choice(tuner, f, &choice.config);
     pt_config_suggest(&choice.config, candidates->list[0].variant, candidates->limits, &c->problem);
     add_standing_choice(tuner, f, &choice.config);
@@ -99,7 +104,8 @@ static pt_contender *best_challenger(final *f, double least_low)
 {
     pt_contender *best = NULL;
     for (pt_contender *c = f->list + 1; c < f->list + f->count; c++)
-        if (!c->failed && c->margin.low > least_low && (!best || c->margin.ratio > best->margin.ratio))
+        if (!c->failed && c->margin.low > least_low &&
+            (!best || c->margin.ratio > best->margin.ratio))
             best = c;
     return best;
 }
@@ -113,29 +119,35 @@ static pt_finding found(pt_finding_kind kind, const pt_contender *contender, pt_
 static pt_finding decide(pt_tuner *tuner, final *f, pt_field field, bool interrupted)
 {
     pt_contender *holder = &f->list[0];
-    for (pt_contender *winner = NULL; !holder->failed && (winner = best_challenger(f, PT_LEAST_GAIN));) {
+    for (pt_contender *winner = NULL;
+         !holder->failed && (winner = best_challenger(f, PT_LEAST_GAIN));) {
         if (is_verified(tuner, winner))
             return found(PT_IMPROVED, winner, winner->margin);
         if (!winner->failed)
             break;
     }
-    if (interrupted && field.count > 0 && field.list[0].time_ns * PROVISIONAL_LEAD < holder->time_ns &&
+    if (interrupted && field.count > 0 &&
+        field.list[0].time_ns * PROVISIONAL_LEAD < holder->time_ns &&
         is_verified(tuner, &field.list[0]))
         return found(PT_PROVISIONAL, &field.list[0], (pt_margin){0});
     const pt_contender *rival = best_challenger(f, 0);
     if (f->count > 0 && is_verified(tuner, holder))
-        return found(interrupted ? PT_PROVISIONAL : rival && rival->margin.high >= 1 ? PT_TIED : PT_HELD, holder,
-                     rival ? rival->margin : (pt_margin){0});
+        return found(interrupted                        ? PT_PROVISIONAL
+                     : rival && rival->margin.high >= 1 ? PT_TIED
+                                                        : PT_HELD,
+                     holder, rival ? rival->margin : (pt_margin){0});
 
     /* The present choice is faulty, so the fastest config that is not takes its place. */
     for (size_t i = 0; i < field.count && pt_may_go_on(tuner, tuner->end_ns); i++) {
         for (size_t j = 0; j < f->count; j++)
-            field.list[i].failed |= f->list[j].failed && strcmp(f->list[j].config.text, field.list[i].config.text) == 0;
+            field.list[i].failed |=
+                f->list[j].failed && strcmp(f->list[j].config.text, field.list[i].config.text) == 0;
         if (is_verified(tuner, &field.list[i]))
             return found(PT_IMPROVED, &field.list[i], (pt_margin){0});
     }
     const bool all_failed = pt_may_go_on(tuner, tuner->end_ns) && !interrupted;
-    const char *reason = all_failed ? "no config gave right results" : "there was no time left for it";
+    const char *reason =
+        all_failed ? "no config gave right results" : "there was no time left for it";
     return (pt_finding){.reason = pt_or_abort(strdup(reason)), .refused = all_failed};
 }
 
@@ -150,20 +162,24 @@ static void store(pt_tuner *tuner, const pt_finding *finding)
     pt_config config;
     if (!pt_config_parse(&config, finding->config.text, &device->limits, &c->problem, tuner->error))
         return;
-    json_t *measured = json_pack("{s:I, s:I, s:I, s:s}", "size", (json_int_t)c->size, "time_ns",
-                                 (json_int_t)finding->time_ns, "evaluations", (json_int_t)finding->evaluations,
-                                 "outcome", pt_finding_names[finding->kind]);
+    json_t *measured =
+        json_pack("{s:I, s:I, s:I, s:s}", "size", (json_int_t)c->size, "time_ns",
+                  (json_int_t)finding->time_ns, "evaluations", (json_int_t)finding->evaluations,
+                  "outcome", pt_finding_names[finding->kind]);
     if (margin->processes)
         json_object_set_new(measured, "margin",
-                            json_pack("{s:f, s:f, s:f, s:i}", "ratio", margin->ratio, "low", margin->low, "high",
-                                      margin->high, "processes", (int)margin->processes));
+                            json_pack("{s:f, s:f, s:f, s:i}", "ratio", margin->ratio, "low",
+                                      margin->low, "high", margin->high, "processes",
+                                      (int)margin->processes));
     json_t *entry = json_pack("{s:o}", "device", pt_model_to_json(device));
     json_object_update_new(entry, pt_problem_to_json(&c->problem));
     json_object_update_new(
-        entry, json_pack("{s:I, s:o*, s:s, s:s, s:s, s:o}", "min_size", (json_int_t)goal->min_size, "max_size",
-                         goal->max_size == PT_ANY_SIZE ? NULL : json_integer((json_int_t)goal->max_size), "config",
-                         finding->config.text, "driver", device->driver, "source_hash",
-                         pt_source_hash_text(&config).text, "measured", measured));
+        entry,
+        json_pack("{s:I, s:o*, s:s, s:s, s:s, s:o}", "min_size", (json_int_t)goal->min_size,
+                  "max_size",
+                  goal->max_size == PT_ANY_SIZE ? NULL : json_integer((json_int_t)goal->max_size),
+                  "config", finding->config.text, "driver", device->driver, "source_hash",
+                  pt_source_hash_text(&config).text, "measured", measured));
     pt_profile_merge(tuner->profile_path, entry, tuner->error);
 }
 
@@ -172,7 +188,8 @@ static pt_finding search_and_race(pt_tuner *tuner, const pt_candidates *candidat
     const double start = pt_now_ns();
     final f = {0};
     add_standing_choices(tuner, &f, candidates);
-    const pt_field field = pt_explore(tuner, candidates, share_ns ? start + SEARCH_ENDS * share_ns : 0);
+    const pt_field field =
+        pt_explore(tuner, candidates, share_ns ? start + SEARCH_ENDS * share_ns : 0);
     for (size_t i = 0; i < pt_min(field.count, CHALLENGERS); i++)
         if (f.count == 0 || field.list[i].time_ns < f.list[0].time_ns)
             add_finalist(&f, field.list[i]);
@@ -211,20 +228,23 @@ static pt_finding tune_goal(pt_tuner *tuner, double share_ns)
 
 /* ---- All goals ---- */
 
-const char *const pt_finding_names[] = {"none", "kept", "tied", "improved", "provisional", "done before"};
+const char *const pt_finding_names[] = {"none",     "kept",        "tied",
+                                        "improved", "provisional", "done before"};
 
 /* Holds all that would make an earlier result worthless: device, driver, kernels and input. */
 static char *key_of(const pt_tuner *tuner, const pt_goal *goal)
 {
     const pt_device *device = &tuner->worker->device;
-    json_t *facts = json_pack("[o, s, o]", pt_model_to_json(device), device->driver, pt_case_to_json(goal->input));
+    json_t *facts = json_pack("[o, s, o]", pt_model_to_json(device), device->driver,
+                              pt_case_to_json(goal->input));
     char *text = pt_or_abort(json_dumps(facts, JSON_COMPACT));
     uint64_t hash = pt_hash(PT_HASH_SEED, text, strlen(text));
     for (const pt_source *source = pt_sources; source->name; source++)
         hash = pt_hash(hash, source->text, strlen(source->text));
     free(text);
     json_decref(facts);
-    return pt_or_abort(pt_format("%s %zu %016llx", pt_problem_describe(&goal->input[0].problem).text,
+    return pt_or_abort(pt_format("%s %zu %016llx",
+                                 pt_problem_describe(&goal->input[0].problem).text,
                                  goal->input[0].size, (unsigned long long)hash));
 }
 
@@ -257,7 +277,8 @@ void pt_tune(pt_tuner *tuner, const pt_goal *goals, size_t count)
         pt_finding finding = {.kind = PT_DONE_BEFORE};
         if (!pt_journal_find(tuner->journal, tuner->goal_key)) {
             const double left_ns = fmax(tuner->end_ns - pt_now_ns(), 1);
-            finding = tune_goal(tuner, tuner->end_ns ? left_ns * weight_of(&goals[i]) / fmax(weight, 1) : 0);
+            finding = tune_goal(
+                tuner, tuner->end_ns ? left_ns * weight_of(&goals[i]) / fmax(weight, 1) : 0);
             weight -= weight_of(&goals[i]);
             if (finding.kind != PT_NOTHING_FOUND && pt_may_go_on(tuner, 0))
                 pt_journal_write(tuner->journal, tuner->goal_key, json_true(), tuner->error);

@@ -12,7 +12,14 @@ typedef struct pt_margin {
     unsigned processes;      /* 0 if there was no race */
 } pt_margin;
 
-typedef enum pt_finding_kind { PT_NOTHING_FOUND, PT_HELD, PT_TIED, PT_IMPROVED, PT_PROVISIONAL, PT_DONE_BEFORE } pt_finding_kind;
+typedef enum pt_finding_kind {
+    PT_NOTHING_FOUND,
+    PT_HELD,
+    PT_TIED,
+    PT_IMPROVED,
+    PT_PROVISIONAL,
+    PT_DONE_BEFORE
+} pt_finding_kind;
 
 /* What became of a goal. */
 typedef struct pt_finding {
@@ -60,6 +67,7 @@ void pt_tune(pt_tuner *tuner, const pt_goal *goals, size_t count);
 pt_limits pt_known_limits(const pt_limits *limits, bool ignores_topology);
 
 /* Prints each variant's starting values, and the facts of the device that decide each. */
-void pt_explain_goal(FILE *out, const pt_goal *goal, const pt_limits *limits, const pt_limits *known);
+void pt_explain_goal(FILE *out, const pt_goal *goal, const pt_limits *limits,
+                     const pt_limits *known);
 
 #endif

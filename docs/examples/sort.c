@@ -14,12 +14,14 @@ int main(void)
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
     float keys[] = {2.5F, -1, 8, 0, 3};
-    const pt_buffer data = {clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof keys, keys, NULL), 0};
+    const pt_buffer data = {clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof keys, keys, NULL),
+                            0};
 
     pt_engine *pt = NULL;
     pt_status status = pt_create(context, device, NULL, &pt);
     if (status == PT_OK)
-        status = pt_sort(pt, queue, &(pt_sort_args){.type = PT_F32, .count = 5, .in = data, .out = data}, NULL);
+        status = pt_sort(
+            pt, queue, &(pt_sort_args){.type = PT_F32, .count = 5, .in = data, .out = data}, NULL);
     if (status == PT_OK) {
         clEnqueueReadBuffer(queue, data.buffer, CL_TRUE, 0, sizeof keys, keys, 0, NULL, NULL);
         printf("%g %g %g %g %g\n", keys[0], keys[1], keys[2], keys[3], keys[4]);

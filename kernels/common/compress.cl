@@ -7,7 +7,8 @@
 /* For each 8-bit choice, the chosen lanes' numbers, four bits each. */
 #define PUSH(m, i, rest) ((rest) << 4 * ((m) >> (i)&1) | (i) * ((m) >> (i)&1))
 #define ORDER(m)                                                                                   \
-    PUSH(m, 0, PUSH(m, 1, PUSH(m, 2, PUSH(m, 3, PUSH(m, 4, PUSH(m, 5, PUSH(m, 6, PUSH(m, 7, 0u))))))))
+    PUSH(m, 0,                                                                                     \
+         PUSH(m, 1, PUSH(m, 2, PUSH(m, 3, PUSH(m, 4, PUSH(m, 5, PUSH(m, 6, PUSH(m, 7, 0u))))))))
 #define ORDER4(m) ORDER(m), ORDER((m) + 1), ORDER((m) + 2), ORDER((m) + 3)
 #define ORDER16(m) ORDER4(m), ORDER4((m) + 4), ORDER4((m) + 8), ORDER4((m) + 12)
 #define ORDER64(m) ORDER16(m), ORDER16((m) + 16), ORDER16((m) + 32), ORDER16((m) + 48)

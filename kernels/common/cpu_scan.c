@@ -8,6 +8,9 @@ enum { LEAST_TILE = 1024, MOST_TILE = 131072 };
 /* Waking another core costs more than one core takes for this much input. */
 enum { BYTES_WORTH_A_CORE = 256 << 10 };
 
+/* Within one range of sizes, streaming either pays or does not. */
+enum { NEVER = 1 << 20 };
+
 // clang-format off
 #define CPU_SCAN_PARAMS \
     {"tile", "elements that a core takes at a time", NULL, \
@@ -17,7 +20,7 @@ enum { BYTES_WORTH_A_CORE = 256 << 10 };
      {64, 128, 256, 512, 1024}, 0}, \
     {"ahead", "elements by which prefetching leads", "AHEAD", {0, 512, 1024, 2048, 4096, 8192}, 0}, \
     {"stream", "MiB of input from which stores bypass the caches", NULL, \
-     {0, 2, 4, 8, 16, 32, 64, 128, 1048576}, PT_ANY_BETWEEN}
+     {0, NEVER}, PT_ANY_BETWEEN}
 // clang-format on
 
 const pt_param pt_chained_params[] = {CPU_SCAN_PARAMS, PT_PATIENCE_PARAM, {0}};
@@ -27,12 +30,15 @@ void pt_cpu_scan_suggest(const pt_limits *limits, const pt_problem *problem, uns
 {
     const size_t size = pt_element_size(problem);
     /* Two tiles are in a core's cache at once, and take half of it. */
-    value[TILE] = pt_power_within(pt_core_cache_bytes(limits) / 4 / size, (unsigned)pt_max(4096 / size, LEAST_TILE), MOST_TILE);
-    value[VECTOR] = pt_suggest_vector(limits, problem->primitive == PT_PACK ? pt_max(size, 4) : size);
+    value[TILE] = pt_power_within(pt_core_cache_bytes(limits) / 4 / size,
+                                  (unsigned)pt_max(4096 / size, LEAST_TILE), MOST_TILE);
+    value[VECTOR] =
+        pt_suggest_vector(limits, problem->primitive == PT_PACK ? pt_max(size, 4) : size);
     value[BLOCK] = pt_power_within((problem->primitive == PT_PACK ? 1024 : 256) / size, 64, 1024);
-    value[AHEAD] = pt_power_within((limits->l1_bytes ? limits->l1_bytes : 16384) / 4 / size, 512, 8192);
+    value[AHEAD] =
+        pt_power_within((limits->l1_bytes ? limits->l1_bytes : 16384) / 4 / size, 512, 8192);
     /* Input and output share the last cache. In place, the line to be written was just read. */
-    value[STREAM] = problem->in_place ? 1048576 : (unsigned)(limits->last_cache_bytes >> 21);
+    value[STREAM] = problem->in_place ? NEVER : (unsigned)(limits->last_cache_bytes >> 21);
     value[PATIENCE] = 1024;
 }
 

@@ -11,8 +11,16 @@ const pt_param pt_single_pass_params[] = {
     PT_LANES_PARAM,
     PT_RUN_PARAM,
     PT_ROWS_PARAM,
-    {"window", "earlier tiles that are read at once", "WINDOW", {1, 16, 32, 64, 128, 256}, PT_ANY_BETWEEN},
-    {"ahead", "KiB for each compute unit by which prefetching leads", NULL, {0, 8, 16, 24, 32, 48}, PT_ANY_BETWEEN},
+    {"window",
+     "earlier tiles that are read at once",
+     "WINDOW",
+     {1, 16, 32, 64, 128, 256},
+     PT_ANY_BETWEEN},
+    {"ahead",
+     "KiB for each compute unit by which prefetching leads",
+     NULL,
+     {0, 8, 16, 24, 32, 48},
+     PT_ANY_BETWEEN},
     PT_PATIENCE_PARAM,
     {0},
 };
@@ -47,7 +55,8 @@ static void suggest_tile(const pt_limits *limits, const pt_problem *problem, uns
     value[ROWS] = pt_power_within(elements * 4 / pt_max(size, 4) / value[RUN], 1, 16);
     while (tile_size(value) < LEAST_TILE && value[ROWS] < 16)
         value[ROWS] *= 2;
-    while (stage_bytes(problem, value) > limits->local_bytes * 3 / 4 && value[ROWS] * value[RUN] > 1)
+    while (stage_bytes(problem, value) > limits->local_bytes * 3 / 4 &&
+           value[ROWS] * value[RUN] > 1)
         value[value[ROWS] > 1 ? ROWS : RUN] /= 2;
 }
 
@@ -97,11 +106,13 @@ void pt_single_pass_run(pt_launcher *l, const pt_job *job, const unsigned *value
 {
     const size_t group = value[GROUP];
     const size_t tiles = pt_max(pt_ceil_div(job->count, tile_size(value)), 1);
-    const size_t ahead = ((size_t)value[AHEAD] << 10) * job->limits->cores / pt_element_size(job->problem) / tile_size(value);
+    const size_t ahead = ((size_t)value[AHEAD] << 10) * job->limits->cores /
+                         pt_element_size(job->problem) / tile_size(value);
     cl_mem states = pt_tile_states(l, tiles);
     if (tiles > 1)
         pt_launch(l, "clear_states", pt_ceil_div(tiles, group), group, PT_ARGS(states, tiles));
-    pt_launch(l, "scan_tiles", tiles, group, PT_ARGS(PT_JOB_ARGS(job), states, ahead, value[PATIENCE]));
+    pt_launch(l, "scan_tiles", tiles, group,
+              PT_ARGS(PT_JOB_ARGS(job), states, ahead, value[PATIENCE]));
 }
 
 void pt_two_pass_run(pt_launcher *l, const pt_job *job, const unsigned *value)

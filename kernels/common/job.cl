@@ -1,4 +1,5 @@
-/* The arguments that every kernel of scan, segscan and pack starts with: PT_JOB_ARGS on the host. */
+/* The arguments that every kernel of scan, segscan and pack starts with: PT_JOB_ARGS on the host.
+ */
 #include "common/operator.cl"
 
 typedef struct {

@@ -30,7 +30,8 @@ typedef struct {
 
 KERNEL void clear_states(global uint *states, ulong tiles)
 {
-    for (ulong i = get_global_id(0); i < TICKET_WORDS + tiles * STATE_WORDS; i += get_global_size(0))
+    for (ulong i = get_global_id(0); i < TICKET_WORDS + tiles * STATE_WORDS;
+         i += get_global_size(0))
         states[i] = SILENT;
 }
 
@@ -92,7 +93,8 @@ INLINE sum_t look_back(local window_t *window, local tile_memory_t *memory, cons
 {
     sum_t carry = sum_start(job);
     bool forward = false;
-    for (long first = (long)tile - WINDOW; first < (long)tile; first += forward ? WINDOW : -WINDOW) {
+    for (long first = (long)tile - WINDOW; first < (long)tile;
+         first += forward ? WINDOW : -WINDOW) {
         read_window(window, job, states, first, patience);
         const uint from = window->past_prefix;
         forward |= from > 0;
@@ -104,7 +106,8 @@ INLINE sum_t look_back(local window_t *window, local tile_memory_t *memory, cons
                     window->sum[slot] = sum;
             }
         }
-#if WINDOW > 1 && !ROUNDS /* any grouping gives the same bits, so the window is folded as a tree */
+#if WINDOW > 1 && !ROUNDS /* any grouping gives the same bits, so the window is folded as a tree   \
+                           */
         if (forward) {
             sum_t own = sum_empty();
             group_barrier(); /* the sums of the silent tiles are written */

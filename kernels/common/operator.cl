@@ -8,10 +8,14 @@
 #define COMBINE(t, u, a, b) ((a) * (b))
 #elif OP_MIN && T_FLOAT /* NaN wins; or-ing two zeros keeps the negative one */
 #define COMBINE(t, u, a, b)                                                                        \
-    ((a) == (b) ? CAT(as_, t)(CAT(as_, u)(a) | CAT(as_, u)(b)) : (a) < (b) || (a) != (a) ? (a) : (b))
+    ((a) == (b)                ? CAT(as_, t)(CAT(as_, u)(a) | CAT(as_, u)(b))                      \
+     : (a) < (b) || (a) != (a) ? (a)                                                               \
+                               : (b))
 #elif OP_MAX && T_FLOAT
 #define COMBINE(t, u, a, b)                                                                        \
-    ((a) == (b) ? CAT(as_, t)(CAT(as_, u)(a) & CAT(as_, u)(b)) : (a) > (b) || (a) != (a) ? (a) : (b))
+    ((a) == (b)                ? CAT(as_, t)(CAT(as_, u)(a) & CAT(as_, u)(b))                      \
+     : (a) > (b) || (a) != (a) ? (a)                                                               \
+                               : (b))
 #elif OP_MIN
 #define COMBINE(t, u, a, b) LESSER(a, b)
 #elif OP_MAX
@@ -54,7 +58,8 @@ INLINE T from_bits(ulong bits)
 #define T_WORDS CEIL_DIV(T_BITS, 32)
 #define FOLD_WORDS (T_WORDS + !HAS_IDENTITY)
 
-/* A fold holds a narrow element in a whole word: Mesa's compiler garbles structs that have bytes. */
+/* A fold holds a narrow element in a whole word: Mesa's compiler garbles structs that have bytes.
+ */
 #if T_BITS < 32
 typedef uint held_t;
 #else
@@ -111,7 +116,9 @@ INLINE fold_t fold_empty(void)
 
 INLINE fold_t fold_join(fold_t a, fold_t b)
 {
-    const held_t value = !a.present ? b.value : !b.present ? a.value : combine((T)a.value, (T)b.value);
+    const held_t value = !a.present ? b.value
+                         : !b.present ? a.value
+                                      : combine((T)a.value, (T)b.value);
     const fold_t fold = {value, a.present | b.present};
     return fold;
 }

@@ -147,8 +147,8 @@ INLINE lanes_t lanes_matching(local exchange_t *exchange, uint digit, uint bits)
 #endif
 }
 
-/* `x`, which all lanes share, as a value that the compiler knows nothing of. What is derived from it is then worked out
- * again, and not held in registers since its last use. */
+/* `x`, which all lanes share, as a value that the compiler knows nothing of. What is derived from
+ * it is then worked out again, and not held in registers since its last use. */
 INLINE uint afresh(uint x)
 {
 #if BACKEND_PTX

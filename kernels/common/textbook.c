@@ -9,12 +9,15 @@ void pt_textbook_suggest(const pt_limits *limits, const pt_problem *problem, uns
     value[GROUP] = pt_suggest_group(limits, 256);
 }
 
-const char *pt_textbook_refuse(const pt_limits *limits, const pt_problem *problem, const unsigned *value)
+const char *pt_textbook_refuse(const pt_limits *limits, const pt_problem *problem,
+                               const unsigned *value)
 {
-    return value[GROUP] > limits->max_group ? "the work-group is larger than the device allows" : NULL;
+    return value[GROUP] > limits->max_group ? "the work-group is larger than the device allows"
+                                            : NULL;
 }
 
-void pt_launch_each(pt_launcher *l, const char *kernel, size_t count, const unsigned *value, const pt_arg *args)
+void pt_launch_each(pt_launcher *l, const char *kernel, size_t count, const unsigned *value,
+                    const pt_arg *args)
 {
     pt_launch(l, kernel, pt_ceil_div(pt_max(count, 1), value[GROUP]), value[GROUP], args);
 }
@@ -30,7 +33,8 @@ size_t pt_cube_size(size_t count)
 cl_mem pt_scratch_sums(pt_launcher *l, const pt_job *job, size_t count)
 {
     const pt_problem *problem = job->problem;
-    const size_t fields = 1U + !pt_ops[problem->op].has_identity + (problem->primitive == PT_SEGSCAN);
+    const size_t fields =
+        1U + !pt_ops[problem->op].has_identity + (problem->primitive == PT_SEGSCAN);
     return pt_scratch(l, count, fields * pt_max(pt_element_size(problem), sizeof(cl_uint))).buffer;
 }
 

@@ -8,14 +8,16 @@
 /* The work-group size, and nothing else. */
 extern const pt_param pt_textbook_params[];
 void pt_textbook_suggest(const pt_limits *limits, const pt_problem *problem, unsigned *value);
-const char *pt_textbook_refuse(const pt_limits *limits, const pt_problem *problem, const unsigned *value);
+const char *pt_textbook_refuse(const pt_limits *limits, const pt_problem *problem,
+                               const unsigned *value);
 
 #define PT_TEXTBOOK                                                                                \
     .class = PT_CLASS_TEXTBOOK, .params = pt_textbook_params, .suggest = pt_textbook_suggest,      \
     .refuse = pt_textbook_refuse
 
 /* Launches at least `count` work-items, and at least one. */
-void pt_launch_each(pt_launcher *l, const char *kernel, size_t count, const unsigned *value, const pt_arg *args);
+void pt_launch_each(pt_launcher *l, const char *kernel, size_t count, const unsigned *value,
+                    const pt_arg *args);
 
 /* The least power of two that holds `count`. */
 size_t pt_cube_size(size_t count);

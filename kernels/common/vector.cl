@@ -25,7 +25,8 @@ typedef VEC(T) vec;
 #define LANE_FIXED(i, k) (k)
 #define LANE_NUMBERS(type) ((VEC(type))(EACH_LANE(LANE_PLUS, 0)))
 
-/* Lane i of the result is lane f(i, k) of `a` followed by `b`. Lanes are as wide as `unsigned_type`. */
+/* Lane i of the result is lane f(i, k) of `a` followed by `b`. Lanes are as wide as
+ * `unsigned_type`. */
 #if HAS_BUILTIN(__builtin_shufflevector)
 #define SHUFFLE(unsigned_type, a, b, f, k) __builtin_shufflevector(a, b, EACH_LANE(f, k))
 #else

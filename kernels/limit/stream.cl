@@ -35,9 +35,9 @@ INLINE void move_share(global const vec *in, global vec *out, ulong count, bool 
 }
 
 /* Counts are in vectors. With `audit`, all words that were only read are xor-ed into `sum`. */
-KERNEL void move(global const T *in, ulong in_at, global T *out, ulong out_at, global const T *flags,
-                 ulong flags_at, ulong copied, ulong read, ulong flags_read, ulong stream,
-                 global uint *sum, ulong audit)
+KERNEL void move(global const T *in, ulong in_at, global T *out, ulong out_at,
+                 global const T *flags, ulong flags_at, ulong copied, ulong read, ulong flags_read,
+                 ulong stream, global uint *sum, ulong audit)
 {
     global const vec *from = (global const vec *)(in + in_at);
     vec seen = 0;

@@ -3,7 +3,8 @@
 static void run(pt_launcher *l, const pt_job *job, const unsigned *value)
 {
     const pt_span places = pt_scratch(l, job->count + 1, sizeof(cl_ulong));
-    pt_launch_each(l, "count_flags", job->count + 1, value, PT_ARGS(PT_JOB_ARGS(job), places.buffer));
+    pt_launch_each(l, "count_flags", job->count + 1, value,
+                   PT_ARGS(PT_JOB_ARGS(job), places.buffer));
     pt_run_child(l, 0, (pt_job){.count = job->count + 1, .in = places, .out = places});
     pt_launch_each(l, "scatter", job->count, value, PT_ARGS(PT_JOB_ARGS(job), places.buffer));
 }

@@ -5,7 +5,8 @@
 
 #define NOWHERE ULONG_MAX
 
-KERNEL void board(JOB_PARAMS, global const ulong *places, global T *cargo, global ulong *goals, ulong size)
+KERNEL void board(JOB_PARAMS, global const ulong *places, global T *cargo, global ulong *goals,
+                  ulong size)
 {
     const job_t job = JOB;
     const ulong i = get_global_id(0);

@@ -4,7 +4,11 @@
 enum { GROUP, LANES };
 
 static const pt_param params[] = {
-    {"group", "work-items in a work-group", "GROUP", {2, 4, 8, 16, 32, 64, 128, 256, 512, 1024}, PT_SPANS_TILE},
+    {"group",
+     "work-items in a work-group",
+     "GROUP",
+     {2, 4, 8, 16, 32, 64, 128, 256, 512, 1024},
+     PT_SPANS_TILE},
     PT_LANES_PARAM,
     {0},
 };
@@ -17,12 +21,15 @@ static void suggest(const pt_limits *limits, const pt_problem *problem, unsigned
 
 static const char *refuse(const pt_limits *limits, const pt_problem *problem, const unsigned *value)
 {
-    return pt_refuse_group(limits, value[GROUP], value[LANES], 2 * pt_max(pt_element_size(problem), sizeof(cl_uint)) * value[GROUP]);
+    return pt_refuse_group(limits, value[GROUP], value[LANES],
+                           2 * pt_max(pt_element_size(problem), sizeof(cl_uint)) * value[GROUP]);
 }
 
-static const char *refuse_ordered(const pt_limits *limits, const pt_problem *problem, const unsigned *value)
+static const char *refuse_ordered(const pt_limits *limits, const pt_problem *problem,
+                                  const unsigned *value)
 {
-    return pt_ops[problem->op].commutes ? refuse(limits, problem, value) : "needs an operator that commutes";
+    return pt_ops[problem->op].commutes ? refuse(limits, problem, value)
+                                        : "needs an operator that commutes";
 }
 
 static void run_one_each(pt_launcher *l, const pt_job *job, const unsigned *value)
@@ -43,9 +50,10 @@ static void run_many_each(pt_launcher *l, const pt_job *job, const unsigned *val
     pt_reduce_in_levels(l, job, value[GROUP], chunk, chunk);
 }
 
-#define STEP(number, what)                                                                          \
-    .primitive = PT_REDUCE, .name = "harris-" #number, .class = PT_CLASS_TEXTBOOK, .summary = (what), \
-    .source = "reduce/harris_" #number ".cl", .params = params, .suggest = suggest
+#define STEP(number, what)                                                                         \
+    .primitive = PT_REDUCE, .name = "harris-" #number, .class = PT_CLASS_TEXTBOOK,                 \
+    .summary = (what), .source = "reduce/harris_" #number ".cl", .params = params,                 \
+    .suggest = suggest
 
 const pt_variant pt_reduce_harris_1 = {
     STEP(1, "interleaved and divergent"),

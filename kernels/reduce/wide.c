@@ -7,7 +7,11 @@ static const pt_param params[] = {
     PT_LANES_PARAM,
     PT_RUN_PARAM,
     PT_ROWS_PARAM,
-    {"waves", "work-groups for each compute unit", NULL, {1, 2, 4, 8, 16, 32, 64, 128}, PT_ANY_BETWEEN},
+    {"waves",
+     "work-groups for each compute unit",
+     NULL,
+     {1, 2, 4, 8, 16, 32, 64, 128},
+     PT_ANY_BETWEEN},
     {0},
 };
 

@@ -1,6 +1,7 @@
 /* Blelloch's scan ("Prefix sums and their applications"): sweep up a tree that is laid over the
  * array, and then down it, handing each subtree the sum of all that is before it. O(n) work in
- * 2 log n steps, in place. A node is the last element of its subtree, whose halves are `half_length` long. */
+ * 2 log n steps, in place. A node is the last element of its subtree, whose halves are
+ * `half_length` long. */
 #include "scan/sum.cl"
 
 #include "common/lift.cl"

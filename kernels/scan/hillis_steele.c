@@ -7,7 +7,8 @@ static void run(pt_launcher *l, const pt_job *job, const unsigned *value)
     unsigned now = 0;
     pt_launch_each(l, "lift", count, value, PT_ARGS(PT_JOB_ARGS(job), sums[now], count));
     for (size_t distance = 1; distance < count; distance *= 2, now = !now)
-        pt_launch_each(l, "reach_back", count, value, PT_ARGS(sums[now], sums[!now], count, distance));
+        pt_launch_each(l, "reach_back", count, value,
+                       PT_ARGS(sums[now], sums[!now], count, distance));
     pt_launch_each(l, "lower", count, value, PT_ARGS(PT_JOB_ARGS(job), sums[now], true));
 }
 

@@ -9,8 +9,8 @@ INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
 {
     while (end - begin >= 64) {
         global const uchar *flags = job->flags + end - 64;
-        const ulong2 heads =
-            as_ulong2(vload16(0, flags) | vload16(1, flags) | vload16(2, flags) | vload16(3, flags));
+        const ulong2 heads = as_ulong2(vload16(0, flags) | vload16(1, flags) | vload16(2, flags) |
+                                       vload16(3, flags));
         if (heads.x | heads.y)
             break;
         end -= 64;
@@ -39,7 +39,8 @@ INLINE fold_t *carry_fold(sum_t *carry)
  * of the `k` lanes that end at i. Bit 16 is a wall for a lane that has no lane `k` below it. */
 #define WALL (1 << 16)
 #define LANES_UP_TO(i, k) ((2 << (i)) - 1)
-#define LAST_LANES(i, k) ((i) < (k) ? WALL : LANES_UP_TO(i, k) & ~LANES_UP_TO((i) - (i >= k) * k, k))
+#define LAST_LANES(i, k)                                                                           \
+    ((i) < (k) ? WALL : LANES_UP_TO(i, k) & ~LANES_UP_TO((i) - (i >= k) * k, k))
 #define NO_HEAD(heads, mask, k) CONVERT(S, ((heads) & (VEC(int))(EACH_LANE(mask, k))) == 0)
 
 #define SEGSCAN_STEP(v, heads, k)                                                                  \

@@ -6,7 +6,11 @@ static const pt_param params[] = {
     PT_GROUP_PARAM,
     PT_LANES_PARAM,
     /* An odd number keeps neighbouring work-items in different banks of local memory. */
-    {"items", "keys that a work-item holds", "ITEMS", {1, 3, 5, 7, 9, 11, 13, 15, 19, 23}, PT_ANY_BETWEEN | PT_SPANS_TILE},
+    {"items",
+     "keys that a work-item holds",
+     "ITEMS",
+     {1, 3, 5, 7, 9, 11, 13, 15, 19, 23},
+     PT_ANY_BETWEEN | PT_SPANS_TILE},
     PT_SHARES_PARAM,
     PT_DEPTH_PARAM,
     {0},
@@ -17,8 +21,9 @@ static const char *refuse(const pt_limits *limits, const pt_problem *problem, co
     const size_t tile = (size_t)value[GROUP] * value[ITEMS];
     const size_t stage = (tile + 1) * (pt_element_size(problem) + pt_value_size(problem));
     const char *reason = pt_refuse_long_loops(limits);
-    return reason ? reason
-                  : pt_refuse_group(limits, value[GROUP], value[LANES], stage + PT_QUICK_STACK_BYTES);
+    return reason
+               ? reason
+               : pt_refuse_group(limits, value[GROUP], value[LANES], stage + PT_QUICK_STACK_BYTES);
 }
 
 static void suggest(const pt_limits *limits, const pt_problem *problem, unsigned *value)
@@ -35,7 +40,8 @@ static void suggest(const pt_limits *limits, const pt_problem *problem, unsigned
 static void run(pt_launcher *l, const pt_job *job, const unsigned *value)
 {
     const size_t tile = (size_t)value[GROUP] * value[ITEMS];
-    pt_quick_run(l, job, (pt_quick_shape){value[GROUP], tile, 2 * tile, value[SHARES], value[DEPTH]});
+    pt_quick_run(l, job,
+                 (pt_quick_shape){value[GROUP], tile, 2 * tile, value[SHARES], value[DEPTH]});
 }
 
 const pt_variant pt_sort_quick_groups = {

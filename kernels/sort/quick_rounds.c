@@ -42,9 +42,9 @@ void pt_quick_run(pt_launcher *l, const pt_job *job, pt_quick_shape shape)
         const pt_records from = sides[side];
         cl_mem ranges = large[round % 2];
         pt_launch(l, "list_ranges", 1, group,
-                  PT_ARGS(from.keys, side, round == 0 ? job->count : now.large, large[1 - round % 2],
-                          lowers.buffer, ranges, small, now.small, owners, listed, most_small, chunk,
-                          sampled));
+                  PT_ARGS(from.keys, side, round == 0 ? job->count : now.large,
+                          large[1 - round % 2], lowers.buffer, ranges, small, now.small, owners,
+                          listed, most_small, chunk, sampled));
         pt_read(l, listed, &now, sizeof now);
         if (now.large == 0 || now.small + 2 * now.large > small_room) {
             pt_launch(l, "finish_ranges", pt_min(now.small, group > 1 ? 8 * cores : cores), group,
@@ -60,7 +60,7 @@ void pt_quick_run(pt_launcher *l, const pt_job *job, pt_quick_shape shape)
                   PT_ARGS(PT_RECORDS_ARGS(from), ranges, owners, chunk, lowers.buffer));
         pt_run_child(l, 0, (pt_job){.count = now.chunks + 1, .in = lowers, .out = lowers});
         pt_launch(l, "scatter_chunks", now.chunks, group,
-                  PT_ARGS(PT_RECORDS_ARGS(from), PT_RECORDS_ARGS(sides[side]), ranges, owners, chunk,
-                          lowers.buffer));
+                  PT_ARGS(PT_RECORDS_ARGS(from), PT_RECORDS_ARGS(sides[side]), ranges, owners,
+                          chunk, lowers.buffer));
     }
 }

@@ -4,7 +4,8 @@
  *
  * A range knows the least and greatest key that it may hold. That ends runs of equal keys, and it
  * is the depth guard: once a range has used up its sampled pivots, each pivot halves the bounds
- * instead, which can happen at most T_BITS times. So no input takes more than O(n log n + n T_BITS).
+ * instead, which can happen at most T_BITS times. So no input takes more than O(n log n + n
+ * T_BITS).
  *
  * The including file supplies the steps, which the whole work-group calls with the same arguments:
  * count_lower, partition, is_leaf and sort_leaf, with their step_memory_t. */
@@ -45,7 +46,8 @@ INLINE U median_of_9(global const U *keys, ulong count)
 {
     const ulong step = count / 9;
     U key[9];
-    keys += (step * (uchar)(count * 0x9e3779b1u >> 24)) >> 8; /* do not fall in step with a period */
+    keys +=
+        (step * (uchar)(count * 0x9e3779b1u >> 24)) >> 8; /* do not fall in step with a period */
     UNROLL
     for (uint i = 0; i < 9; i++)
         key[i] = encode(keys[i * step]);
@@ -53,16 +55,17 @@ INLINE U median_of_9(global const U *keys, ulong count)
                        median_of_3(key[2], key[5], key[8]));
 }
 
-/* Keys up to the pivot go to the lower part. Unless the bounds have met, both parts' are tighter. */
+/* Keys up to the pivot go to the lower part. Unless the bounds have met, both parts' are tighter.
+ */
 INLINE U choose_pivot(global const U *keys, part_t part)
 {
     if (part.sampled == 0 || part.low == part.high)
         return part.low + (U)(part.high - part.low) / 2;
     const ulong third = part.count / 3;
-    const U pivot = part.count < 4096 ? median_of_9(keys, part.count)
-                                      : median_of_3(median_of_9(keys, third),
-                                                    median_of_9(keys + third, third),
-                                                    median_of_9(keys + 2 * third, third));
+    const U pivot = part.count < 4096
+                        ? median_of_9(keys, part.count)
+                        : median_of_3(median_of_9(keys, third), median_of_9(keys + third, third),
+                                      median_of_9(keys + 2 * third, third));
     return LESSER(pivot, (U)(part.high - 1));
 }
 
@@ -93,7 +96,8 @@ typedef struct {
     ulong most_small, chunk;
 } lists_t;
 
-INLINE void list_range(const lists_t *lists, local tally_t *tally, part_t part, ulong begin, uint side)
+INLINE void list_range(const lists_t *lists, local tally_t *tally, part_t part, ulong begin,
+                       uint side)
 {
     range_t range = {part, begin, 0, 0, side};
     if (part.count == 0 || (part.low == part.high && side == IN_OUTPUT))
@@ -238,8 +242,8 @@ KERNEL void finish_ranges(RECORDS_PARAMS(spare), RECORDS_PARAMS(out), global con
     }
 }
 
-KERNEL void finish_alone(RECORDS_PARAMS(in), RECORDS_PARAMS(spare), RECORDS_PARAMS(out), ulong count,
-                         ulong sampled)
+KERNEL void finish_alone(RECORDS_PARAMS(in), RECORDS_PARAMS(spare), RECORDS_PARAMS(out),
+                         ulong count, ulong sampled)
 {
     local step_memory_t memory;
     local part_t stack[MOST_DEPTH];

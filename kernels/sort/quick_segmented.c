@@ -19,7 +19,8 @@ static void run(pt_launcher *l, const pt_job *job, const unsigned *value)
     if (count > CL_UINT_MAX)
         pt_refuse_count(l, CL_UINT_MAX);
     const pt_records sides[] = {pt_scratch_records(l, job, count), pt_records_out(job)};
-    cl_mem segments[] = {pt_scratch(l, count, sizeof(cl_uint2)).buffer, pt_scratch(l, count, sizeof(cl_uint2)).buffer};
+    cl_mem segments[] = {pt_scratch(l, count, sizeof(cl_uint2)).buffer,
+                         pt_scratch(l, count, sizeof(cl_uint2)).buffer};
     const pt_span heads = pt_scratch(l, count, 1);
     const pt_span pivots = pt_scratch(l, count, pt_element_size(job->problem));
     const pt_span tallies = pt_scratch(l, count, sizeof(cl_ulong));
@@ -31,13 +32,17 @@ static void run(pt_launcher *l, const pt_job *job, const unsigned *value)
     for (unsigned round = 0; unsorted || round % 2; round++) {
         const pt_records to = sides[round % 2];
         pt_launch_each(l, "mark_segments", count, value,
-                       PT_ARGS(PT_RECORDS_ARGS(from), count, round, segments[round % 2], heads.buffer, pivots.buffer));
-        pt_run_child(l, BROADCAST, (pt_job){.count = count, .in = pivots, .out = pivots, .flags = heads});
-        pt_launch_each(l, "compare", count, value, PT_ARGS(PT_RECORDS_ARGS(from), count, pivots.buffer, tallies.buffer, flag));
-        pt_run_child(l, TALLY, (pt_job){.count = count, .in = tallies, .out = tallies, .flags = heads});
+                       PT_ARGS(PT_RECORDS_ARGS(from), count, round, segments[round % 2],
+                               heads.buffer, pivots.buffer));
+        pt_run_child(l, BROADCAST,
+                     (pt_job){.count = count, .in = pivots, .out = pivots, .flags = heads});
+        pt_launch_each(l, "compare", count, value,
+                       PT_ARGS(PT_RECORDS_ARGS(from), count, pivots.buffer, tallies.buffer, flag));
+        pt_run_child(l, TALLY,
+                     (pt_job){.count = count, .in = tallies, .out = tallies, .flags = heads});
         pt_launch_each(l, "split", count, value,
-                       PT_ARGS(PT_RECORDS_ARGS(from), PT_RECORDS_ARGS(to), count, pivots.buffer, tallies.buffer,
-                               segments[round % 2], segments[1 - round % 2], flag));
+                       PT_ARGS(PT_RECORDS_ARGS(from), PT_RECORDS_ARGS(to), count, pivots.buffer,
+                               tallies.buffer, segments[round % 2], segments[1 - round % 2], flag));
         pt_read(l, flag, &unsorted, sizeof unsorted);
         from = to;
     }

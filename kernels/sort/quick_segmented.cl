@@ -20,7 +20,8 @@ KERNEL void mark_segments(RECORDS_PARAMS(from), ulong count, ulong round, global
     const uint2 segment = segments[i];
     const uint draw = (uint)((i + round * count + 1) * 0x9e3779b97f4a7c15ul >> 32);
     heads[i] = i == segment.x;
-    pivots[i] = i == segment.x ? encode(RECORDS(from).key[i + mul_hi(draw, segment.y - segment.x)]) : 0;
+    pivots[i] =
+        i == segment.x ? encode(RECORDS(from).key[i + mul_hi(draw, segment.y - segment.x)]) : 0;
 }
 
 INLINE ulong tally_of(U bits, U pivot)
@@ -28,8 +29,8 @@ INLINE ulong tally_of(U bits, U pivot)
     return encode(bits) < pivot ? LESSER_KEY : encode(bits) == pivot ? EQUAL_KEY : 0;
 }
 
-KERNEL void compare(RECORDS_PARAMS(from), ulong count, global const U *pivots, global ulong *tallies,
-                    global uint *unsorted)
+KERNEL void compare(RECORDS_PARAMS(from), ulong count, global const U *pivots,
+                    global ulong *tallies, global uint *unsorted)
 {
     const ulong i = get_global_id(0);
     if (i < count)
@@ -39,8 +40,8 @@ KERNEL void compare(RECORDS_PARAMS(from), ulong count, global const U *pivots, g
 }
 
 KERNEL void split(RECORDS_PARAMS(from), RECORDS_PARAMS(to), ulong count, global const U *pivots,
-                  global const ulong *tallies, global const uint2 *segments, global uint2 *new_segments,
-                  global uint *unsorted)
+                  global const ulong *tallies, global const uint2 *segments,
+                  global uint2 *new_segments, global uint *unsorted)
 {
     const records_t from = RECORDS(from);
     const ulong i = get_global_id(0);
@@ -48,15 +49,17 @@ KERNEL void split(RECORDS_PARAMS(from), RECORDS_PARAMS(to), ulong count, global 
         return;
     const uint2 segment = segments[i];
     const ulong own = tally_of(from.key[i], pivots[i]);
-    const uint lesser_before = (uint)(tallies[i] - own), equal_before = (uint)((tallies[i] - own) >> 32);
+    const uint lesser_before = (uint)(tallies[i] - own),
+               equal_before = (uint)((tallies[i] - own) >> 32);
     const uint equal_start = segment.x + (uint)tallies[segment.y - 1];
     const uint greater_start = equal_start + (uint)(tallies[segment.y - 1] >> 32);
     const uint2 part = own == LESSER_KEY  ? (uint2)(segment.x, equal_start)
                        : own == EQUAL_KEY ? (uint2)(equal_start, greater_start)
                                           : (uint2)(greater_start, segment.y);
-    const uint place = part.x + (own == LESSER_KEY  ? lesser_before
-                                 : own == EQUAL_KEY ? equal_before
-                                                    : (uint)i - segment.x - lesser_before - equal_before);
+    const uint place =
+        part.x + (own == LESSER_KEY  ? lesser_before
+                  : own == EQUAL_KEY ? equal_before
+                                     : (uint)i - segment.x - lesser_before - equal_before);
     move_record(RECORDS(to), place, from, i);
     new_segments[place] = part;
     if (i > 0 && encode(from.key[i - 1]) > encode(from.key[i]))

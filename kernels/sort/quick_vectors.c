@@ -20,7 +20,8 @@ static const char *refuse(const pt_limits *limits, const pt_problem *problem, co
 static void run(pt_launcher *l, const pt_job *job, const unsigned *value)
 {
     const size_t least_share = pt_core_cache_bytes(job->limits) / 8;
-    pt_quick_run(l, job, (pt_quick_shape){1, least_share / 8, least_share, value[SHARES], value[DEPTH]});
+    pt_quick_run(l, job,
+                 (pt_quick_shape){1, least_share / 8, least_share, value[SHARES], value[DEPTH]});
 }
 
 const pt_variant pt_sort_quick_vectors = {

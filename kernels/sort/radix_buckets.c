@@ -10,7 +10,11 @@ static const pt_param params[] = {
     PT_VECTOR_PARAM,
     {"mean", "keys in a leaf, on average", "MEAN", {5, 10, 21, 42}, 0},
     {"burst", "records of one digit that are written together", "BURST", {16, 32, 64, 128}, 0},
-    {"bucket", "records in a bucket, on average", NULL, {256, 2048, 4096, 8192, 16384, 32768, 65536}, PT_SPANS_TILE},
+    {"bucket",
+     "records in a bucket, on average",
+     NULL,
+     {256, 2048, 4096, 8192, 16384, 32768, 65536},
+     PT_SPANS_TILE},
     {0},
 };
 
@@ -42,9 +46,9 @@ static void run(pt_launcher *l, const pt_job *job, const unsigned *value)
     const size_t desk_size = pt_power_within(DESK_BYTES / record_size(job->problem), 1, MOST_DESK);
     if (job->count <= pt_min(value[BUCKET], desk_size)) {
         const pt_records desk = pt_scratch_records(l, job, job->count);
-        pt_launch(l, "sort_alone", 1, 1,
-                  PT_ARGS(PT_RECORDS_ARGS(in), PT_RECORDS_ARGS(out), PT_RECORDS_ARGS(desk),
-                          job->count));
+        pt_launch(
+            l, "sort_alone", 1, 1,
+            PT_ARGS(PT_RECORDS_ARGS(in), PT_RECORDS_ARGS(out), PT_RECORDS_ARGS(desk), job->count));
         return;
     }
 

@@ -20,7 +20,8 @@ INLINE split_t split_by_sample(global const U *raw_keys, ulong count, uint bits)
         high = GREATER(high, key);
     }
     /* The sample falls a little short of each end. Reach out as far as costs no further bit. */
-    const U spare = (U)((LAST_KEY >> (T_BITS - GREATER(bit_width((U)(high - low)), 1))) - (high - low));
+    const U spare =
+        (U)((LAST_KEY >> (T_BITS - GREATER(bit_width((U)(high - low)), 1))) - (high - low));
     const U margin = LESSER(spare / 2, (U)(high - low) / 32);
     return split_between(sub_sat(low, margin), add_sat(high, margin), bits);
 }
@@ -66,7 +67,8 @@ KERNEL void spread_shares(RECORDS_PARAMS(in), RECORDS_PARAMS(spare), RECORDS_PAR
     }
     const ulong begin = share_begin(count, core);
     spread(RECORDS(spare), skip(in, begin), share_begin(count, core + 1) - begin,
-           split_by_sample(in.key, count, bits), true, place, skip(RECORDS(desks), core * desk_size));
+           split_by_sample(in.key, count, bits), true, place,
+           skip(RECORDS(desks), core * desk_size));
 }
 
 /* Records that are yet to be sorted, with encoded keys. They lie where they belong, in `out` or

@@ -60,11 +60,11 @@ KERNEL void find_starts(global uint *histograms)
     local group_t group;
     global uint *counts = histograms + get_group_id(0) * DIGITS;
     uint own = 0;
-    FOR_OWN_DIGITS(j, digit)
+    FOR_OWN_DIGITS (j, digit)
         own += counts[digit];
     uint total;
     uint start = group_scan(&group, own, &total);
-    FOR_OWN_DIGITS(j, digit) {
+    FOR_OWN_DIGITS (j, digit) {
         const uint count = counts[digit];
         counts[digit] = start;
         start += count;
@@ -101,7 +101,7 @@ INLINE void walk_back(walk_t *walk, global uint *states, global const uint *star
 /* The fallback. Leaves the digit counts of a whole tile in `counts`. */
 INLINE void count_tile_again(local uint *counts, global const U *keys, uint shift)
 {
-    FOR_OWN_DIGITS(j, digit)
+    FOR_OWN_DIGITS (j, digit)
         counts[digit] = 0;
     group_barrier();
 #pragma unroll 1
@@ -129,7 +129,7 @@ KERNEL void sort_pass(RECORDS_PARAMS(from), RECORDS_PARAMS(to), ulong count, glo
     if (item_id() == 0)
         latest_silent = DONE;
     count_tile(&memory, &tile, shift);
-    FOR_OWN_DIGITS(j, digit) {
+    FOR_OWN_DIGITS (j, digit) {
         store_state(states + number * DIGITS + digit, stamp | tile.digit_count[j]);
         walk[j].tile = number - 1;
         walk[j].place = 0;
@@ -137,7 +137,7 @@ KERNEL void sort_pass(RECORDS_PARAMS(from), RECORDS_PARAMS(to), ulong count, glo
     stage_keys(&memory, &tile, shift);
 
     for (;;) {
-        FOR_OWN_DIGITS(j, digit) {
+        FOR_OWN_DIGITS (j, digit) {
             walk_back(&walk[j], states + digit, words + pass * DIGITS + digit, stamp, patience);
             if (walk[j].tile == DONE) {
                 store_state(states + number * DIGITS + digit,
@@ -152,7 +152,7 @@ KERNEL void sort_pass(RECORDS_PARAMS(from), RECORDS_PARAMS(to), ulong count, glo
         if (silent == DONE)
             break;
         count_tile_again(memory.next[0], from.key + (ulong)silent * TILE, shift);
-        FOR_OWN_DIGITS(j, digit) {
+        FOR_OWN_DIGITS (j, digit) {
             if (walk[j].tile == silent) {
                 walk[j].place += memory.next[0][digit];
                 walk[j].tile--;

@@ -12,7 +12,7 @@ KERNEL void count_chunks(RECORDS_PARAMS(from), ulong count, ulong chunk, ulong s
 {
     local uint counts[DIGITS];
     global const U *keys = RECORDS(from).key;
-    FOR_OWN_DIGITS(j, digit)
+    FOR_OWN_DIGITS (j, digit)
         counts[digit] = 0;
     group_barrier();
     const ulong end = LESSER((get_group_id(0) + 1) * chunk, count);
@@ -24,7 +24,7 @@ KERNEL void count_chunks(RECORDS_PARAMS(from), ulong count, ulong chunk, ulong s
             atomic_inc(&counts[digit_of(tile.key[i], shift)]);
     }
     group_barrier();
-    FOR_OWN_DIGITS(j, digit)
+    FOR_OWN_DIGITS (j, digit)
         cells[CELL(digit)] = counts[digit];
 }
 
@@ -33,7 +33,7 @@ KERNEL void scatter_chunks(RECORDS_PARAMS(from), RECORDS_PARAMS(to), ulong count
 {
     local tile_memory_t memory;
     ulong place[OWN_DIGITS];
-    FOR_OWN_DIGITS(j, digit)
+    FOR_OWN_DIGITS (j, digit)
         place[j] = cells[CELL(digit)];
     const ulong end = LESSER((get_group_id(0) + 1) * chunk, count);
     for (ulong first = get_group_id(0) * chunk; first < end; first += TILE) {
@@ -42,7 +42,7 @@ KERNEL void scatter_chunks(RECORDS_PARAMS(from), RECORDS_PARAMS(to), ulong count
         load_keys(&tile, own.key, end - first);
         count_tile(&memory, &tile, shift);
         stage_keys(&memory, &tile, shift);
-        FOR_OWN_DIGITS(j, digit) {
+        FOR_OWN_DIGITS (j, digit) {
             set_place(&memory, &tile, j, digit, place[j]);
             place[j] += tile.digit_count[j];
         }

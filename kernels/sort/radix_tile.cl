@@ -16,7 +16,8 @@
 /* The digits that a work-item looks after. */
 #define OWN_DIGITS CEIL_DIV(DIGITS, GROUP)
 #define FOR_OWN_DIGITS(j, digit)                                                                   \
-    UNROLL for (uint j = 0, digit = item_id() * OWN_DIGITS; j < OWN_DIGITS; j++, digit++)          \
+    UNROLL                                                                                         \
+    for (uint j = 0, digit = item_id() * OWN_DIGITS; j < OWN_DIGITS; j++, digit++)                 \
         if (digit < DIGITS)
 
 /* The including file names the type of a place in the output. */
@@ -77,7 +78,7 @@ INLINE void count_tile(local tile_memory_t *memory, tile_t *tile, uint shift)
     for (uint i = 0; i < ITEMS; i++)
         atomic_inc(&counts[digit_of(tile->key[i], shift)]);
     group_barrier();
-    FOR_OWN_DIGITS(j, digit) {
+    FOR_OWN_DIGITS (j, digit) {
         tile->digit_count[j] = 0;
         UNROLL
         for (uint subgroup = 0; subgroup < SUBGROUPS; subgroup++)
@@ -89,11 +90,11 @@ INLINE void count_tile(local tile_memory_t *memory, tile_t *tile, uint shift)
 INLINE void share_stage(local tile_memory_t *memory, tile_t *tile)
 {
     uint own = 0;
-    FOR_OWN_DIGITS(j, digit)
+    FOR_OWN_DIGITS (j, digit)
         own += tile->digit_count[j];
     uint total;
     uint start = group_scan(&memory->group, own, &total);
-    FOR_OWN_DIGITS(j, digit) {
+    FOR_OWN_DIGITS (j, digit) {
         tile->digit_start[j] = start;
         UNROLL
         for (uint subgroup = 0; subgroup < SUBGROUPS; subgroup++) {
@@ -143,7 +144,8 @@ INLINE void stage_values(local tile_memory_t *memory, const tile_t *tile, const 
 }
 
 /* Sends the tile's keys of own digit `j` to `place` and on. */
-INLINE void set_place(local tile_memory_t *memory, const tile_t *tile, uint j, uint digit, PLACE place)
+INLINE void set_place(local tile_memory_t *memory, const tile_t *tile, uint j, uint digit,
+                      PLACE place)
 {
     memory->offset[digit] = place - tile->digit_start[j];
 }

@@ -50,12 +50,13 @@ void run_typed(const state &s, const pt_operands &host, const pt_device_operands
     } else if (problem.primitive == PT_PACK) {
         const auto flags = compute::make_buffer_iterator<cl_uchar>(s.flags);
         const auto pairs = compute::make_zip_iterator(boost::make_tuple(in, flags));
-        const auto end = compute::transform_if(pairs, pairs + count, out, compute::get<0>(),
-                                               compute::lambda::get<1>(compute::lambda::_1) != 0, queue);
+        const auto end =
+            compute::transform_if(pairs, pairs + count, out, compute::get<0>(),
+                                  compute::lambda::get<1>(compute::lambda::_1) != 0, queue);
         *host.kept = static_cast<std::uint64_t>(end - out);
     } else if (problem.value_type != PT_NO_TYPE) {
-        compute::sort_by_key(out, out + count,
-                             compute::make_buffer_iterator<cl_uint>(s.values), queue);
+        compute::sort_by_key(out, out + count, compute::make_buffer_iterator<cl_uint>(s.values),
+                             queue);
     } else {
         compute::sort(out, out + count, queue);
     }
@@ -64,7 +65,8 @@ void run_typed(const state &s, const pt_operands &host, const pt_device_operands
 
 const char *open(pt_routine_call *call)
 {
-    if (!peer::is_plain(call->host) || call->host.problem.primitive == PT_SEGSCAN || call->host.count > INT32_MAX)
+    if (!peer::is_plain(call->host) || call->host.problem.primitive == PT_SEGSCAN ||
+        call->host.count > INT32_MAX)
         return peer::not_offered;
     return peer::guarded([&] { call->state = new state; });
 }
@@ -74,8 +76,9 @@ const char *load(pt_routine_call *call)
     const pt_device_operands &on = call->device;
     return peer::guarded([&] {
         peer::with_type(call->host.problem.type, [&](auto zero) {
-            *static_cast<state *>(call->state) = {from_offset(on.in, sizeof zero), from_offset(on.out, sizeof zero),
-                                                  from_offset(on.flags, 1), from_offset(on.values_out, sizeof(cl_uint))};
+            *static_cast<state *>(call->state) = {
+                from_offset(on.in, sizeof zero), from_offset(on.out, sizeof zero),
+                from_offset(on.flags, 1), from_offset(on.values_out, sizeof(cl_uint))};
         });
     });
 }
@@ -104,6 +107,7 @@ const char *fetch(pt_routine_call *call)
 } // namespace
 
 const pt_routine pt_peer_routines[] = {
-    {"Boost.Compute", BOOST_LIB_VERSION, PT_ON_DEVICE, open, load, run, fetch, peer::close<state>, true},
+    {"Boost.Compute", BOOST_LIB_VERSION, PT_ON_DEVICE, open, load, run, fetch, peer::close<state>,
+     true},
     {},
 };

@@ -74,13 +74,15 @@ cudaError_t dispatch(state &s, const pt_operands &o)
         return o.problem.exclusive ? cub::DeviceScan::ExclusiveSum(scratch, bytes, in, out, count)
                                    : cub::DeviceScan::InclusiveSum(scratch, bytes, in, out, count);
     if (o.problem.primitive == PT_PACK)
-        return cub::DeviceSelect::Flagged(scratch, bytes, in, static_cast<const std::uint8_t *>(s.flags.data), out,
+        return cub::DeviceSelect::Flagged(scratch, bytes, in,
+                                          static_cast<const std::uint8_t *>(s.flags.data), out,
                                           static_cast<std::uint64_t *>(s.kept.data), count);
     if (s.merges)
         return cub::DeviceMergeSort::SortKeysCopy(scratch, bytes, in, out, count, less{});
     if (o.problem.value_type == PT_NO_TYPE)
         return cub::DeviceRadixSort::SortKeys(scratch, bytes, in, out, count);
-    return cub::DeviceRadixSort::SortPairs(scratch, bytes, in, out, static_cast<const std::uint32_t *>(s.values_in.data),
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, in, out,
+                                           static_cast<const std::uint32_t *>(s.values_in.data),
                                            static_cast<std::uint32_t *>(s.values_out.data), count);
 }
 
@@ -156,12 +158,15 @@ const char *fetch(pt_routine_call *call)
     });
 }
 
-const std::string version = std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION);
+const std::string version =
+    std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION);
 
 } // namespace
 
 const pt_routine pt_peer_routines[] = {
-    {"CUB", version.c_str(), PT_ELSEWHERE, open<false>, load, run, fetch, peer::close<state>, false},
-    {"CUB merge sort", version.c_str(), PT_ELSEWHERE, open<true>, load, run, fetch, peer::close<state>, false},
+    {"CUB", version.c_str(), PT_ELSEWHERE, open<false>, load, run, fetch, peer::close<state>,
+     false},
+    {"CUB merge sort", version.c_str(), PT_ELSEWHERE, open<true>, load, run, fetch,
+     peer::close<state>, false},
     {},
 };

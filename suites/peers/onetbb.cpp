@@ -47,7 +47,8 @@ std::size_t pack(const T *in, const std::uint8_t *flags, T *out, std::size_t cou
 {
     const auto body = [=](const range &part, std::size_t kept, bool is_final) {
         std::size_t end = part.end();
-        while (end > part.begin() && flags[end - 1] == 0) // or the last store would leave this part's room
+        while (end > part.begin() &&
+               flags[end - 1] == 0) // or the last store would leave this part's room
             end--;
         for (std::size_t i = part.begin(); i < end; i++) {
             if (is_final)
@@ -67,7 +68,9 @@ void run_typed(const pt_operands &o)
     if (o.problem.primitive == PT_REDUCE)
         *out = tbb::parallel_reduce(
             range(0, o.count, grain), T{},
-            [=](const range &part, T sum) { return sum_range(in + part.begin(), part.size(), sum); },
+            [=](const range &part, T sum) {
+                return sum_range(in + part.begin(), part.size(), sum);
+            },
             std::plus<T>());
     else if (o.problem.primitive == PT_SCAN)
         scan(in, out, o.count, o.problem.exclusive);
@@ -80,7 +83,8 @@ void run_typed(const pt_operands &o)
 const char *open(pt_routine_call *call)
 {
     const pt_problem &problem = call->host.problem;
-    return peer::is_plain(call->host) && problem.primitive != PT_SEGSCAN && problem.value_type == PT_NO_TYPE
+    return peer::is_plain(call->host) && problem.primitive != PT_SEGSCAN &&
+                   problem.value_type == PT_NO_TYPE
                ? nullptr
                : peer::not_offered;
 }
@@ -88,14 +92,15 @@ const char *open(pt_routine_call *call)
 const char *run(pt_routine_call *call)
 {
     return peer::guarded([&] {
-        peer::with_type(call->host.problem.type, [&](auto zero) { run_typed<decltype(zero)>(call->host); });
+        peer::with_type(call->host.problem.type,
+                        [&](auto zero) { run_typed<decltype(zero)>(call->host); });
     });
 }
 
 } // namespace
 
 const pt_routine pt_peer_routines[] = {
-    {"oneTBB", PEER_VERSION(TBB_VERSION_MAJOR, TBB_VERSION_MINOR), PT_ON_HOST, open, nullptr, run, nullptr,
-     nullptr, true},
+    {"oneTBB", PEER_VERSION(TBB_VERSION_MAJOR, TBB_VERSION_MINOR), PT_ON_HOST, open, nullptr, run,
+     nullptr, nullptr, true},
     {},
 };

@@ -34,8 +34,9 @@ bool with_type(pt_type type, Action &&action)
 inline bool is_plain(const pt_operands &o)
 {
     const pt_problem &problem = o.problem;
-    return with_type(problem.type, [](auto) {}) && problem.op == PT_ADD && !o.seeded && o.count > 0 &&
-           !problem.descending && problem.in_place == (problem.primitive == PT_SORT) &&
+    return with_type(problem.type, [](auto) {}) && problem.op == PT_ADD && !o.seeded &&
+           o.count > 0 && !problem.descending &&
+           problem.in_place == (problem.primitive == PT_SORT) &&
            (problem.value_type == PT_NO_TYPE || problem.value_type == PT_U32);
 }
 

@@ -10,7 +10,8 @@ namespace
 const char *open(pt_routine_call *call)
 {
     const pt_problem &problem = call->host.problem;
-    if (!peer::is_plain(call->host) || problem.primitive != PT_SORT || problem.value_type != PT_NO_TYPE)
+    if (!peer::is_plain(call->host) || problem.primitive != PT_SORT ||
+        problem.value_type != PT_NO_TYPE)
         return peer::not_offered;
     return peer::guarded([&] { call->state = new hwy::Sorter; });
 }
@@ -19,7 +20,8 @@ const char *run(pt_routine_call *call)
 {
     const auto &sorter = *static_cast<const hwy::Sorter *>(call->state);
     peer::with_type(call->host.problem.type, [&](auto zero) {
-        sorter(static_cast<decltype(zero) *>(call->host.out), call->host.count, hwy::SortAscending());
+        sorter(static_cast<decltype(zero) *>(call->host.out), call->host.count,
+               hwy::SortAscending());
     });
     return nullptr;
 }

@@ -19,7 +19,8 @@ static size_t run_variant(const pt_variant *variant, pt_problem problem, pt_job 
 
 static bool is_bound(const pt_variant *variant)
 {
-    return variant->class != PT_CLASS_TEXTBOOK && (variant->class != PT_CLASS_CPU || station.engine->device.limits.kind == PT_CPU);
+    return variant->class != PT_CLASS_TEXTBOOK &&
+           (variant->class != PT_CLASS_CPU || station.engine->device.limits.kind == PT_CPU);
 }
 
 static size_t scratch_allowance(size_t input_bytes)
@@ -41,9 +42,11 @@ static void a_long_sum_of_tenths_stays_close_within_little_scratch(void **state)
             continue;
         const size_t scratch = run_variant(*v, (pt_problem){primitive, .type = PT_F32}, job);
         assert_in_range(scratch, 0, scratch_allowance(COUNT * sizeof(float)));
-        for (size_t terms = COUNT; primitive != PT_PACK && terms > 0; terms = primitive == PT_REDUCE ? 0 : terms * 7 / 8) {
+        for (size_t terms = COUNT; primitive != PT_PACK && terms > 0;
+             terms = primitive == PT_REDUCE ? 0 : terms * 7 / 8) {
             float sum = 0;
-            read_buffer(job.out.buffer, primitive == PT_REDUCE ? 0 : (terms - 1) * sizeof sum, &sum, sizeof sum);
+            read_buffer(job.out.buffer, primitive == PT_REDUCE ? 0 : (terms - 1) * sizeof sum, &sum,
+                        sizeof sum);
             if (!(fabs(sum / ((double)terms * 0.1F) - 1) <= (primitive == PT_REDUCE ? 1e-5 : 1e-3)))
                 fail_msg("%s makes %.9g of %zu tenths", (*v)->source, sum, terms);
         }
@@ -61,8 +64,10 @@ static void a_sort_takes_one_copy_of_the_data_and_little_more(void **state)
     for (const pt_variant *const *v = pt_variants; *v; v++) {
         if ((*v)->primitive != PT_SORT || !is_bound(*v))
             continue;
-        const size_t scratch = run_variant(*v, (pt_problem){PT_SORT, PT_U32, .in_place = true}, (pt_job){.count = COUNT, keys, keys});
-        assert_in_range(scratch, COUNT * sizeof(cl_uint), COUNT * sizeof(cl_uint) + scratch_allowance(COUNT * sizeof(cl_uint)));
+        const size_t scratch = run_variant(*v, (pt_problem){PT_SORT, PT_U32, .in_place = true},
+                                           (pt_job){.count = COUNT, keys, keys});
+        assert_in_range(scratch, COUNT * sizeof(cl_uint),
+                        COUNT * sizeof(cl_uint) + scratch_allowance(COUNT * sizeof(cl_uint)));
     }
     clReleaseMemObject(keys.buffer);
 }
@@ -70,13 +75,15 @@ static void a_sort_takes_one_copy_of_the_data_and_little_more(void **state)
 static void more_than_2_to_the_31_bytes_are_packed(void **state)
 {
     const size_t count = ((size_t)1 << 31) + 1;
-    if (station.engine->device.limits.max_buffer_bytes < count + 127 || topology.memory_bytes < 4 * count)
+    if (station.engine->device.limits.max_buffer_bytes < count + 127 ||
+        topology.memory_bytes < 4 * count)
         skip();
     const pt_buffer in = {filled_buffer((cl_uint[]){0x01010101, 0x01010101}, 8, count / 8 + 1), 0};
     const pt_buffer out = {new_buffer(NULL, count), 0};
     const pt_buffer kept = {new_buffer(NULL, sizeof(cl_ulong)), 0};
     clEnqueueWriteBuffer(station.queue, in.buffer, CL_TRUE, count - 1, 1, "*", 0, NULL, NULL);
-    assert_ok(station.engine, pt_pack(station.engine, station.queue, &(pt_pack_args){PT_U8, count, in, in, out, kept}, NULL));
+    assert_ok(station.engine, pt_pack(station.engine, station.queue,
+                                      &(pt_pack_args){PT_U8, count, in, in, out, kept}, NULL));
     cl_ulong total = 0;
     char last = 0;
     read_buffer(kept.buffer, 0, &total, sizeof total);

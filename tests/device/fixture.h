@@ -19,7 +19,8 @@ static inline int open_station(void **state)
     for (size_t i = list.count; i-- > 0;)
         chosen = list.devices[i].limits.kind == PT_CPU ? i : chosen;
     assert_worked(pt_topology_load(&topology, false, &error) &&
-                      pt_station_open(&station, list.devices[chosen].id, &topology, &(pt_options){.profile = ""}, &error),
+                      pt_station_open(&station, list.devices[chosen].id, &topology,
+                                      &(pt_options){.profile = ""}, &error),
                   &error);
     pt_device_list_release(&list);
     return 0;
@@ -35,21 +36,26 @@ static inline int close_station(void **state)
 /* `data` may be NULL. */
 static inline cl_mem new_buffer(const void *data, size_t bytes)
 {
-    cl_mem buffer = clCreateBuffer(station.context, data ? CL_MEM_COPY_HOST_PTR : 0, bytes, (void *)data, NULL);
+    cl_mem buffer =
+        clCreateBuffer(station.context, data ? CL_MEM_COPY_HOST_PTR : 0, bytes, (void *)data, NULL);
     assert_non_null(buffer);
     return buffer;
 }
 
 static inline void read_buffer(cl_mem buffer, size_t first_byte, void *to, size_t bytes)
 {
-    assert_int_equal(clEnqueueReadBuffer(station.queue, buffer, CL_TRUE, first_byte, bytes, to, 0, NULL, NULL), CL_SUCCESS);
+    assert_int_equal(
+        clEnqueueReadBuffer(station.queue, buffer, CL_TRUE, first_byte, bytes, to, 0, NULL, NULL),
+        CL_SUCCESS);
 }
 
 /* A buffer of `count` elements that are all the same. */
 static inline cl_mem filled_buffer(const void *element, size_t size, size_t count)
 {
     cl_mem buffer = new_buffer(NULL, size * count);
-    assert_int_equal(clEnqueueFillBuffer(station.queue, buffer, element, size, 0, size * count, 0, NULL, NULL), CL_SUCCESS);
+    assert_int_equal(
+        clEnqueueFillBuffer(station.queue, buffer, element, size, 0, size * count, 0, NULL, NULL),
+        CL_SUCCESS);
     assert_int_equal(clFinish(station.queue), CL_SUCCESS);
     return buffer;
 }

@@ -35,11 +35,15 @@ static const pt_stage *add_variant(joined *j, const pt_variant *variant, pt_type
     pt_error error = {0};
     pt_config config;
     pt_config_suggest(&config, variant, limits, &(pt_problem){variant->primitive, .type = type});
-    for (const pt_setting *setting = config.stage; setting < config.stage + config.count; setting++) {
+    for (const pt_setting *setting = config.stage; setting < config.stage + config.count;
+         setting++) {
         pt_stage *stage = &j->stage[j->count];
         snprintf(j->prefix[j->count], sizeof j->prefix[0], "s%u_", j->count % MOST_STAGES);
-        *stage = (pt_stage){setting->variant, .problem = setting->problem, .prefix = j->prefix[j->count++],
-                            {&j->stage[first + setting->child[0]], &j->stage[first + setting->child[1]]}};
+        *stage = (pt_stage){
+            setting->variant,
+            .problem = setting->problem,
+            .prefix = j->prefix[j->count++],
+            {&j->stage[first + setting->child[0]], &j->stage[first + setting->child[1]]}};
         memcpy(stage->value, setting->value, sizeof stage->value);
         append_prefixed(&j->source, pt_stage_source(setting, limits, &error), stage->prefix);
     }
@@ -55,8 +59,10 @@ static void assert_runs_right(const pt_stage *stage)
                       pt_workload_solve(&w, &error) && pt_workload_poison(&w, true, &error),
                   &error);
     pt_workspace workspace = {0};
-    pt_launcher l = {station.context, station.queue, true, &station.engine->device.limits, &workspace, .error = &error};
-    assert_worked(pt_enqueue(&l, stage, pt_workload_job(&w, 0)) && pt_workload_download(&w, &error), &error);
+    pt_launcher l = {station.context, station.queue,  true, &station.engine->device.limits,
+                     &workspace,      .error = &error};
+    assert_worked(pt_enqueue(&l, stage, pt_workload_job(&w, 0)) && pt_workload_download(&w, &error),
+                  &error);
     const char *fault = pt_workload_judge(&w, PT_EXACT);
     if (fault)
         fail_msg("%s: %s", stage->variant->source, fault);
@@ -72,7 +78,8 @@ static void all_variants_at_two_types_make_one_program_that_runs(void **state)
     const pt_stage *roots[MOST_STAGES];
     size_t root_count = 0;
     for (const pt_variant *const *v = pt_variants; *v; v++) {
-        const bool runs = pt_variant_matches(*v, "quick-groups") || pt_variant_matches(*v, "segscan/portable");
+        const bool runs =
+            pt_variant_matches(*v, "quick-groups") || pt_variant_matches(*v, "segscan/portable");
         if (strncmp((*v)->name, "fake", 4) == 0)
             continue;
         roots[root_count] = add_variant(&j, *v, PT_I16);
@@ -96,20 +103,35 @@ static void all_host_code_makes_one_c_file_that_needs_only_opencl(void **folder)
     glob_t files;
     assert_int_equal(glob(TESTS_FOLDER "/../kernels/*/*.c", 0, NULL, &files), 0);
     pt_text text = {0};
-    pt_print(&text, "#include \"error.c\"\n#include \"text.c\"\n#include \"problem.c\"\n#include \"launcher.c\"\n");
+    pt_print(&text, "#include \"error.c\"\n#include \"text.c\"\n#include \"problem.c\"\n#include "
+                    "\"launcher.c\"\n");
     for (size_t i = 0; i < files.gl_pathc; i++) {
         pt_error error = {0};
         char *prefix = pt_format("u%zu_", i);
-        append_prefixed(&text, pt_read_file(files.gl_pathv[i], 1 << 20, &(size_t){0}, &error), prefix);
+        append_prefixed(&text, pt_read_file(files.gl_pathv[i], 1 << 20, &(size_t){0}, &error),
+                        prefix);
         free(prefix);
     }
-    pt_print(&text, "int main(void) { return pt_scan_chained.run == pt_sort_quick_vectors.run; }\n");
+    pt_print(&text,
+             "int main(void) { return pt_scan_chained.run == pt_sort_quick_vectors.run; }\n");
     write_text("all.c", text.data);
-    char *command[] = {C_COMPILER, "-std=c11", "-Wall", "-Wextra", "-Werror", "-Wno-unused-parameter", "-DCL_TARGET_OPENCL_VERSION=120",
-                       "-I" TESTS_FOLDER "/../kernels", "-I" TESTS_FOLDER "/../base", "-I" OPENCL_INCLUDE, "all.c", OPENCL_LIBRARY, NULL};
+    char *command[] = {C_COMPILER,
+                       "-std=c11",
+                       "-Wall",
+                       "-Wextra",
+                       "-Werror",
+                       "-Wno-unused-parameter",
+                       "-DCL_TARGET_OPENCL_VERSION=120",
+                       "-I" TESTS_FOLDER "/../kernels",
+                       "-I" TESTS_FOLDER "/../base",
+                       "-I" OPENCL_INCLUDE,
+                       "all.c",
+                       OPENCL_LIBRARY,
+                       NULL};
     pid_t compiler = 0;
     int status = -1;
-    assert_true(posix_spawn(&compiler, command[0], NULL, NULL, command, environ) == 0 && waitpid(compiler, &status, 0) > 0);
+    assert_true(posix_spawn(&compiler, command[0], NULL, NULL, command, environ) == 0 &&
+                waitpid(compiler, &status, 0) > 0);
     assert_int_equal(status, 0);
     free(text.data);
     globfree(&files);

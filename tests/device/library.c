@@ -28,12 +28,18 @@ static void bad_arguments_get_a_status_and_a_message(void **state)
     const pt_buffer a = {new_buffer(NULL, 400), 0};
     const pt_buffer shifted = {a.buffer, 1};
     assert_status(pt_scan(pt, queue, &(pt_scan_args){.count = 1, a, a}, NULL), PT_INVALID, "type");
-    assert_status(pt_scan(pt, queue, &(pt_scan_args){PT_U32, .count = 1, .in = a}, NULL), PT_INVALID, "out has no buffer");
-    assert_status(pt_scan(pt, queue, &(pt_scan_args){PT_U32, .count = 101, a, a}, NULL), PT_INVALID, "holds 100");
-    assert_status(pt_scan(pt, queue, &(pt_scan_args){PT_U32, .count = SIZE_MAX, shifted, a}, NULL), PT_INVALID, "holds 100");
-    assert_status(pt_scan(pt, queue, &(pt_scan_args){PT_F32, PT_XOR, 1, a, .out = a}, NULL), PT_INVALID, "integer type");
-    assert_status(pt_reduce(pt, queue, &(pt_reduce_args){PT_U32, PT_FIRST, .out = a}, NULL), PT_INVALID, "initial value");
-    assert_status(pt_sort(pt, queue, &(pt_sort_args){PT_U32, 9, a, .out = shifted}, NULL), PT_REFUSED, "out overlaps in");
+    assert_status(pt_scan(pt, queue, &(pt_scan_args){PT_U32, .count = 1, .in = a}, NULL),
+                  PT_INVALID, "out has no buffer");
+    assert_status(pt_scan(pt, queue, &(pt_scan_args){PT_U32, .count = 101, a, a}, NULL), PT_INVALID,
+                  "holds 100");
+    assert_status(pt_scan(pt, queue, &(pt_scan_args){PT_U32, .count = SIZE_MAX, shifted, a}, NULL),
+                  PT_INVALID, "holds 100");
+    assert_status(pt_scan(pt, queue, &(pt_scan_args){PT_F32, PT_XOR, 1, a, .out = a}, NULL),
+                  PT_INVALID, "integer type");
+    assert_status(pt_reduce(pt, queue, &(pt_reduce_args){PT_U32, PT_FIRST, .out = a}, NULL),
+                  PT_INVALID, "initial value");
+    assert_status(pt_sort(pt, queue, &(pt_sort_args){PT_U32, 9, a, .out = shifted}, NULL),
+                  PT_REFUSED, "out overlaps in");
     assert_status(pt_sort(pt, queue, NULL, NULL), PT_INVALID, "no arguments");
     clReleaseMemObject(a.buffer);
 }
@@ -41,7 +47,8 @@ static void bad_arguments_get_a_status_and_a_message(void **state)
 static void a_sub_buffer_is_known_to_overlap_its_parent(void **state)
 {
     cl_mem whole = filled_buffer(&(cl_uint){1}, sizeof(cl_uint), 4096);
-    cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){4096, 4096}, NULL);
+    cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                    &(cl_buffer_region){4096, 4096}, NULL);
     pt_scan_args args = {PT_U32, .count = 1024, {whole, 1000}, .out = {part, 0}};
     assert_status(pt_scan(station.engine, station.queue, &args, NULL), PT_REFUSED, "overlaps");
     args.in.offset = 1024;
@@ -58,9 +65,12 @@ static void empty_input_needs_no_buffers_and_still_gives_an_event(void **state)
     cl_event done = NULL;
     cl_ulong result = 9;
     cl_mem kept = new_buffer(&result, sizeof result);
-    assert_ok(station.engine, pt_sort(station.engine, station.queue, &(pt_sort_args){.type = PT_U32}, &(pt_events){.done = &done}));
+    assert_ok(station.engine,
+              pt_sort(station.engine, station.queue, &(pt_sort_args){.type = PT_U32},
+                      &(pt_events){.done = &done}));
     assert_int_equal(clWaitForEvents(1, &done), CL_SUCCESS);
-    assert_ok(station.engine, pt_pack(station.engine, station.queue, &(pt_pack_args){PT_U32, .kept = {kept, 0}}, NULL));
+    assert_ok(station.engine, pt_pack(station.engine, station.queue,
+                                      &(pt_pack_args){PT_U32, .kept = {kept, 0}}, NULL));
     read_buffer(kept, 0, &result, sizeof result);
     assert_int_equal(result, 0);
     clReleaseEvent(done);
@@ -87,13 +97,16 @@ static void *sort_several(void *context)
     for (size_t sort = 0; sort < SORTS; sort++) {
         for (size_t i = 0; i < KEYS; i++)
             s->keys[sort][i] = (cl_uint)(i * 7919 % KEYS * (sort + 1));
-        buffers[sort] = clCreateBuffer(station.context, CL_MEM_COPY_HOST_PTR, sizeof s->keys[sort], s->keys[sort], NULL);
+        buffers[sort] = clCreateBuffer(station.context, CL_MEM_COPY_HOST_PTR, sizeof s->keys[sort],
+                                       s->keys[sort], NULL);
         const pt_sort_args args = {PT_U32, KEYS, {buffers[sort], 0}, .out = {buffers[sort], 0}};
-        s->right &= pt_sort(s->engine, s->queue, &args, &(pt_events){1, &gate, &done[sort]}) == PT_OK;
+        s->right &=
+            pt_sort(s->engine, s->queue, &args, &(pt_events){1, &gate, &done[sort]}) == PT_OK;
     }
     clSetUserEventStatus(gate, CL_COMPLETE);
     for (size_t sort = 0; s->right && sort < SORTS; sort++) {
-        clEnqueueReadBuffer(s->queue, buffers[sort], CL_TRUE, 0, sizeof s->keys[sort], s->keys[sort], 1, &done[sort], NULL);
+        clEnqueueReadBuffer(s->queue, buffers[sort], CL_TRUE, 0, sizeof s->keys[sort],
+                            s->keys[sort], 1, &done[sort], NULL);
         for (size_t i = 0; i < KEYS; i++)
             s->right &= s->keys[sort][i] == i * (sort + 1);
         clReleaseEvent(done[sort]);
@@ -109,10 +122,12 @@ static void threads_share_a_cold_engine_and_cache_on_queues_in_and_out_of_order(
     pthread_t threads[2];
     pt_engine *engine = NULL;
     cl_device_id id = station.engine->device.id;
-    assert_int_equal(pt_create(station.context, id, &(pt_options){.cache_folder = "cache"}, &engine), PT_OK);
+    assert_int_equal(
+        pt_create(station.context, id, &(pt_options){.cache_folder = "cache"}, &engine), PT_OK);
     for (size_t i = 0; i < 2; i++) {
         sorters[i].engine = engine;
-        sorters[i].queue = clCreateCommandQueue(station.context, id, i ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0, NULL);
+        sorters[i].queue = clCreateCommandQueue(
+            station.context, id, i ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0, NULL);
         assert_int_equal(pthread_create(&threads[i], NULL, sort_several, &sorters[i]), 0);
     }
     for (size_t i = 0; i < 2; i++) {
@@ -131,7 +146,8 @@ static pt_status scan_with(const pt_options *options, const char *phrase)
     const pt_buffer buffer = {new_buffer(data, sizeof data), 0};
     pt_status status = pt_create(station.context, station.engine->device.id, options, &engine);
     if (status == PT_OK)
-        status = pt_scan(engine, station.queue, &(pt_scan_args){PT_U32, .count = 3, buffer, buffer}, NULL);
+        status = pt_scan(engine, station.queue, &(pt_scan_args){PT_U32, .count = 3, buffer, buffer},
+                         NULL);
     read_buffer(buffer.buffer, 0, data, sizeof data);
     assert_int_equal(data[2], status == PT_OK ? 6 : 3);
     assert_contains(pt_message(engine), phrase);
@@ -148,7 +164,8 @@ static void a_named_config_fails_where_a_profiles_choice_steps_down(void **folde
     json_object_set_new(entry, "config", json_string("scan/fake-unbuildable"));
     assert_worked(pt_profile_merge("p.json", entry, &error), &error);
     assert_int_equal(scan_with(&(pt_options){.profile = "p.json"}, ""), PT_OK);
-    assert_int_equal(scan_with(&(pt_options){.config = "scan/fake-unbuildable"}, "never builds"), PT_BUILD_FAILED);
+    assert_int_equal(scan_with(&(pt_options){.config = "scan/fake-unbuildable"}, "never builds"),
+                     PT_BUILD_FAILED);
     assert_int_equal(scan_with(&(pt_options){.profile = "absent.json"}, "absent.json"), PT_INVALID);
 }
 

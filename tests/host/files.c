@@ -34,7 +34,8 @@ static void a_cache_entry_that_is_damaged_anywhere_is_a_miss(void **folder)
         assert_worked(pt_write_file(found.gl_pathv[0], &(pt_bytes){entry, i}, 1, &error), &error);
         assert_false(is_cached("key"));
         entry[i] ^= 1;
-        assert_worked(pt_write_file(found.gl_pathv[0], &(pt_bytes){entry, size}, 1, &error), &error);
+        assert_worked(pt_write_file(found.gl_pathv[0], &(pt_bytes){entry, size}, 1, &error),
+                      &error);
         assert_false(is_cached("key"));
         entry[i] ^= 1;
     }
@@ -49,7 +50,8 @@ static void writing_through_a_link_keeps_the_link_and_the_mode(void **folder)
     assert_true(chmod("real", 0600) == 0 && symlink("real", "link") == 0);
     write_text("link", "newer");
     assert_true(lstat("link", &status) == 0 && S_ISLNK(status.st_mode));
-    assert_true(stat("real", &status) == 0 && status.st_size == 5 && (status.st_mode & 0777) == 0600);
+    assert_true(stat("real", &status) == 0 && status.st_size == 5 &&
+                (status.st_mode & 0777) == 0600);
 }
 
 static void a_journal_outlives_a_torn_last_line(void **folder)
@@ -75,12 +77,15 @@ static void a_merge_takes_only_the_sizes_that_it_covers(void **folder)
     pt_error error = {0};
     pt_random random = {1, 0};
     json_int_t owner[SIZES] = {0};
-    write_text("p.json", "{\"format\": \"primtune-profile\", \"version\": 1, \"note\": \"mine\", \"entries\": []}");
+    write_text(
+        "p.json",
+        "{\"format\": \"primtune-profile\", \"version\": 1, \"note\": \"mine\", \"entries\": []}");
     for (json_int_t merge = 1; merge <= 30; merge++) {
         const size_t low = pt_draw(&random) % SIZES;
         const size_t high = low + pt_draw(&random) % (SIZES - low);
-        json_t *entry = json_pack("{s:{}, s:s, s:s, s:I, s:I, s:s, s:I}", "device", "primitive", "pack", "type", "u8", "min_size",
-                                  (json_int_t)low, "max_size", (json_int_t)high, "config", "", "merge", merge);
+        json_t *entry = json_pack("{s:{}, s:s, s:s, s:I, s:I, s:s, s:I}", "device", "primitive",
+                                  "pack", "type", "u8", "min_size", (json_int_t)low, "max_size",
+                                  (json_int_t)high, "config", "", "merge", merge);
         assert_worked(pt_profile_merge("p.json", entry, &error), &error);
         for (size_t size = low; size <= high; size++)
             owner[size] = merge;
@@ -89,9 +94,11 @@ static void a_merge_takes_only_the_sizes_that_it_covers(void **folder)
     const json_t *entries = json_object_get(profile, "entries");
     for (size_t i = 0; i < json_array_size(entries); i++) {
         pt_profile_entry entry;
-        assert_worked(pt_profile_entry_from_json(&entry, json_array_get(entries, i), &error), &error);
+        assert_worked(pt_profile_entry_from_json(&entry, json_array_get(entries, i), &error),
+                      &error);
         for (size_t size = entry.min_size; size <= entry.max_size; size++) {
-            assert_int_equal(owner[size], json_integer_value(json_object_get(json_array_get(entries, i), "merge")));
+            assert_int_equal(owner[size], json_integer_value(json_object_get(
+                                              json_array_get(entries, i), "merge")));
             owner[size] = 0;
         }
     }

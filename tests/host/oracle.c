@@ -26,24 +26,37 @@ static bool passes(const pt_operands *expected, void *out, pt_strictness strictn
 static void an_exclusive_segscan_starts_each_segment_from_the_initial_value(void **state)
 {
     int8_t out[5];
-    solve((pt_operands){{PT_SEGSCAN, PT_I8, PT_ADD, .exclusive = true}, 5, (int8_t[]){100, 100, 1, -2, 3},
-                        (uint8_t[]){0, 0, 0, 7, 0}, .out = out, .seeded = true, .initial = 10});
+    solve((pt_operands){{PT_SEGSCAN, PT_I8, PT_ADD, .exclusive = true},
+                        5,
+                        (int8_t[]){100, 100, 1, -2, 3},
+                        (uint8_t[]){0, 0, 0, 7, 0},
+                        .out = out,
+                        .seeded = true,
+                        .initial = 10});
     assert_memory_equal(out, ((int8_t[]){10, 110, -46, 10, 8}), sizeof out);
 }
 
 static void float_max_orders_the_zeros_and_keeps_nan(void **state)
 {
     float out[5];
-    solve((pt_operands){{PT_SCAN, PT_F32, .op = PT_MAX}, 5, (float[]){-0.0F, 0.0F, -0.0F, NAN, INFINITY}, .out = out});
-    assert_true(signbit(out[0]) && !signbit(out[1]) && !signbit(out[2]) && isnan(out[3]) && isnan(out[4]));
+    solve((pt_operands){{PT_SCAN, PT_F32, .op = PT_MAX},
+                        5,
+                        (float[]){-0.0F, 0.0F, -0.0F, NAN, INFINITY},
+                        .out = out});
+    assert_true(signbit(out[0]) && !signbit(out[1]) && !signbit(out[2]) && isnan(out[3]) &&
+                isnan(out[4]));
 }
 
 static void a_descending_sort_keeps_ties_in_order(void **state)
 {
     int16_t keys[5];
     uint8_t values[5];
-    solve((pt_operands){{PT_SORT, PT_I16, .value_type = PT_U8, .descending = true}, 5, (int16_t[]){-1, 300, -1, -300, 300},
-                        .values_in = (uint8_t[]){0, 1, 2, 3, 4}, keys, .values_out = values});
+    solve((pt_operands){{PT_SORT, PT_I16, .value_type = PT_U8, .descending = true},
+                        5,
+                        (int16_t[]){-1, 300, -1, -300, 300},
+                        .values_in = (uint8_t[]){0, 1, 2, 3, 4},
+                        keys,
+                        .values_out = values});
     assert_memory_equal(keys, ((int16_t[]){300, 300, -1, -1, -300}), sizeof keys);
     assert_memory_equal(values, ((uint8_t[]){1, 4, 0, 2, 3}), sizeof values);
 }
@@ -79,7 +92,8 @@ static void assert_baseline_is_right(const pt_routine *routine, pt_case c)
     pt_generate_flags(&c, 0, flags);
     if (c.problem.value_type)
         pt_generate_values(&c, 0, values);
-    const pt_operands expected = {c.problem, c.size, in, flags, values, out[0], out[1], &kept[0], c.seeded, pt_generate_initial(&c)};
+    const pt_operands expected = {c.problem, c.size, in,       flags,    values,
+                                  out[0],    out[1], &kept[0], c.seeded, pt_generate_initial(&c)};
     solve(expected);
     pt_routine_call call = {.host = expected};
     call.host.out = out[2];
@@ -87,23 +101,29 @@ static void assert_baseline_is_right(const pt_routine *routine, pt_case c)
     call.host.kept = &kept[1];
     assert_null(routine->open ? routine->open(&call) : NULL);
     assert_null(routine->run(&call));
-    char *fault = pt_oracle_judge(&expected, &call.host, routine->reorders_ties ? PT_ANY_TIES : PT_EXACT);
+    char *fault =
+        pt_oracle_judge(&expected, &call.host, routine->reorders_ties ? PT_ANY_TIES : PT_EXACT);
     if (fault)
-        fail_msg("%s, %s, %s: %s", routine->name, pt_problem_describe(&c.problem).text, pt_data_names[c.data], fault);
+        fail_msg("%s, %s, %s: %s", routine->name, pt_problem_describe(&c.problem).text,
+                 pt_data_names[c.data], fault);
     free(call.state);
 }
 
 static void the_serial_loops_agree_with_the_oracle(void **state)
 {
     for (pt_type type = PT_I8; type <= PT_F64; type++) {
-        assert_baseline_is_right(&pt_serial_loops, (pt_case){{PT_PACK, .type = type}, .size = MOST});
+        assert_baseline_is_right(&pt_serial_loops,
+                                 (pt_case){{PT_PACK, .type = type}, .size = MOST});
         for (pt_op op = 0; op <= PT_LAST; op++) {
             if (pt_ops[op].bitwise && pt_types[type].kind == 'f')
                 continue;
-            assert_baseline_is_right(&pt_serial_loops, (pt_case){{PT_REDUCE, type, .op = op}, .size = MOST});
+            assert_baseline_is_right(&pt_serial_loops,
+                                     (pt_case){{PT_REDUCE, type, .op = op}, .size = MOST});
             for (unsigned form = 0; form < 4; form++)
-                assert_baseline_is_right(&pt_serial_loops,
-                                         (pt_case){{form < 2 ? PT_SCAN : PT_SEGSCAN, type, op, .exclusive = form % 2}, .size = MOST});
+                assert_baseline_is_right(
+                    &pt_serial_loops,
+                    (pt_case){{form < 2 ? PT_SCAN : PT_SEGSCAN, type, op, .exclusive = form % 2},
+                              .size = MOST});
         }
     }
 }
@@ -113,7 +133,9 @@ static void the_serial_sorts_agree_with_the_oracle(void **state)
     for (pt_type type = PT_I8; type <= PT_F64; type++) {
         for (pt_data data = 0; data <= PT_SPECIAL; data++) {
             const pt_type value_type = (pt_type)((type + data) % PT_TYPES);
-            const pt_case c = {{PT_SORT, type, .value_type = value_type, .descending = data % 2}, MOST - data, .data = data};
+            const pt_case c = {{PT_SORT, type, .value_type = value_type, .descending = data % 2},
+                               MOST - data,
+                               .data = data};
             assert_baseline_is_right(&pt_serial_radix, c);
             assert_baseline_is_right(&pt_serial_introsort, c);
         }

@@ -29,7 +29,8 @@ static pt_search searched(pt_strategy strategy, uint64_t seed, size_t budget, si
     bool seen[POINTS] = {false};
     for (size_t count = batch; count == batch && search.told < budget;) {
         size_t points[8];
-        for (count = 0; count < batch && (points[count] = pt_search_ask(&search)) != PT_NO_POINT; count++) {
+        for (count = 0; count < batch && (points[count] = pt_search_ask(&search)) != PT_NO_POINT;
+             count++) {
             assert_false(seen[points[count]]);
             seen[points[count]] = true;
         }

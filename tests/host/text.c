@@ -5,14 +5,16 @@
 #include "element.h"
 #include "random.h"
 
-static const pt_limits cpu = {.cores = 4, .max_group = 1024, .local_bytes = 1 << 15, .vector_bytes = 32, .has_fp64 = true};
+static const pt_limits cpu = {
+    .cores = 4, .max_group = 1024, .local_bytes = 1 << 15, .vector_bytes = 32, .has_fp64 = true};
 
 static void sizes_are_read_in_every_stated_form(void **state)
 {
     static const struct {
         const char *text;
         size_t size;
-    } cases[] = {{"0", 0}, {"1000", 1000}, {"1e6", 1000000}, {"1.5e3", 1500}, {"2^24", 1 << 24}, {"2^31+1", 2147483649}, {"2^10-1", 1023}};
+    } cases[] = {{"0", 0},          {"1000", 1000},         {"1e6", 1000000}, {"1.5e3", 1500},
+                 {"2^24", 1 << 24}, {"2^31+1", 2147483649}, {"2^10-1", 1023}};
     for (size_t i = 0; i < PT_LENGTH(cases); i++) {
         pt_error error = {0};
         size_t size = 0;
@@ -23,7 +25,8 @@ static void sizes_are_read_in_every_stated_form(void **state)
 
 static void a_size_that_could_mean_two_things_is_refused(void **state)
 {
-    static const char *const texts[] = {"", "-1", "1.000", "16M", "000", "2^", "2^2-9", "2^99", "1e-1", "nan"};
+    static const char *const texts[] = {"",   "-1",    "1.000", "16M",  "000",
+                                        "2^", "2^2-9", "2^99",  "1e-1", "nan"};
     for (size_t i = 0; i < PT_LENGTH(texts); i++) {
         pt_error error = {0};
         assert_failed(pt_parse_size(texts[i], &(size_t){0}, &error), &error, PT_INVALID, "size");
@@ -44,7 +47,8 @@ static void any_element_reads_back_from_its_text(void **state)
 {
     for (pt_type type = PT_I8; type <= PT_F64; type++) {
         for (uint64_t i = 0; i < 2000; i++) {
-            const uint64_t bits = i == 0 ? pt_sign_bit(type) : pt_random_at(type, i) & pt_all_ones(type);
+            const uint64_t bits =
+                i == 0 ? pt_sign_bit(type) : pt_random_at(type, i) & pt_all_ones(type);
             const pt_words words = pt_element_words(type, bits);
             pt_error error = {0};
             uint64_t back = 0;
@@ -74,11 +78,18 @@ static void a_config_names_its_children_after_a_plus(void **state)
     const pt_problem problem = {PT_SORT, .type = PT_U32};
     pt_error error = {0};
     pt_config config;
-    assert_worked(pt_config_parse(&config, "sort/radix-passes:items=8+scan/blocked:tile=2048", &cpu, &problem, &error), &error);
+    assert_worked(pt_config_parse(&config, "sort/radix-passes:items=8+scan/blocked:tile=2048", &cpu,
+                                  &problem, &error),
+                  &error);
     assert_contains(pt_config_format(&config).text, "items=8,waves=12+scan/blocked:tile=2048,");
-    assert_failed(pt_config_parse(&config, "sort/radix-passes+reduce/wide", &cpu, &problem, &error), &error, PT_INVALID, "a variant of scan");
-    assert_failed(pt_config_parse(&config, "sort/radix-buckets+scan/blocked", &cpu, &problem, &error), &error, PT_INVALID, "no place for the child");
-    assert_failed(pt_config_parse(&config, "sort/radix-buckets:mean=5,mean=10", &cpu, &problem, &error), &error, PT_INVALID, "twice");
+    assert_failed(pt_config_parse(&config, "sort/radix-passes+reduce/wide", &cpu, &problem, &error),
+                  &error, PT_INVALID, "a variant of scan");
+    assert_failed(
+        pt_config_parse(&config, "sort/radix-buckets+scan/blocked", &cpu, &problem, &error), &error,
+        PT_INVALID, "no place for the child");
+    assert_failed(
+        pt_config_parse(&config, "sort/radix-buckets:mean=5,mean=10", &cpu, &problem, &error),
+        &error, PT_INVALID, "twice");
 }
 
 int main(void)

@@ -28,7 +28,8 @@ int main(int argc, char **argv)
         .value_type = argc > 3 ? (pt_type)pt_find_name(types, argv[3], &error) : PT_NO_TYPE,
     };
     pt_config config;
-    if (!variant || error.status != PT_OK || !pt_config_parse(&config, argv[1], &h100, &problem, &error) ||
+    if (!variant || error.status != PT_OK ||
+        !pt_config_parse(&config, argv[1], &h100, &problem, &error) ||
         !pt_config_accepts(&config, &h100, &error)) {
         fprintf(stderr, "%s\n", pt_error_text(&error));
         return 2;
