@@ -45,13 +45,6 @@ void pt_error_clear(pt_error *error)
     *error = (pt_error){0};
 }
 
-void *pt_allocated(pt_error *error, void *pointer)
-{
-    if (!pointer && error->status == PT_OK)
-        error->status = PT_NO_MEMORY;
-    return pointer;
-}
-
 void *pt_calloc(pt_error *error, size_t count, size_t size)
 {
     return pt_allocated(error, calloc(count ? count : 1, size));

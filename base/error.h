@@ -24,7 +24,12 @@ const char *pt_error_text(const pt_error *error);
 void pt_error_clear(pt_error *error);
 
 /* Returns `pointer`, and records that memory ran out if it is NULL. */
-void *pt_allocated(pt_error *error, void *pointer);
+static inline void *pt_allocated(pt_error *error, void *pointer)
+{
+    if (!pointer && error->status == PT_OK)
+        error->status = PT_NO_MEMORY;
+    return pointer;
+}
 
 /* Zeroed memory for `count` objects, which may be none. */
 void *pt_calloc(pt_error *error, size_t count, size_t size);

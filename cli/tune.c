@@ -37,14 +37,14 @@ static void show_progress(const pt_tuner *tuner, size_t evaluations, double best
     if (!isatty(STDERR_FILENO))
         return;
     const double now = pt_now_ns();
-    const double done = t->end_ns            ? (now - t->start_ns) / (t->end_ns - t->start_ns)
+    const double done = t->end_ns > 0        ? (now - t->start_ns) / (t->end_ns - t->start_ns)
                         : tuner->evaluations ? (double)evaluations / (double)tuner->evaluations
                                              : 0;
     clear_progress();
     fprintf(stderr, "[%-*.*s] %s %s: %zu tried, best %s", WIDTH, (int)(WIDTH * done),
             "####################", pt_primitives[c->problem.primitive].name,
             pt_size_words(c->size).text, evaluations, pt_time_words(best_ns).text);
-    if (t->end_ns)
+    if (t->end_ns > 0)
         fprintf(stderr, ", %.0f s left", fmax(t->end_ns - now, 0) / 1e9);
 }
 
@@ -113,7 +113,7 @@ static void tune_device(cli_state *cli, pt_worker *worker, void *context)
         const double now = pt_now_ns();
         t->tuner.worker = worker;
         t->tuner.end_ns =
-            t->end_ns ? now + fmax(t->end_ns - now, 1) / (double)t->devices_left-- : 0;
+            t->end_ns > 0 ? now + fmax(t->end_ns - now, 1) / (double)t->devices_left-- : 0;
         if (limits->kind != PT_CPU)
             pt_hire_builders(worker, pt_topology_usable(&cli->topology) / 2);
         pt_tune(&t->tuner, goals, count);
@@ -157,6 +157,7 @@ static int tune(cli_state *cli, tuning *t, const char *profile)
     if (json_object_size(journal.entries) > 0 && (!completed || t->unsolved))
         fputs("the same command goes on from here\n", stderr);
     pt_journal_close(&journal, completed && !t->unsolved);
+    t->tuner.journal = NULL;
     if (completed && t->stored == 0)
         pt_fail(&cli->error, PT_REFUSED, "nothing was tuned");
     return completed ? EXIT_FINE : EXIT_NO_DEVICE;

@@ -22,7 +22,7 @@ typedef enum pt_backend { PT_BACKEND_LOCAL, PT_BACKEND_KHRONOS, PT_BACKEND_PTX }
 typedef struct pt_limits {
     pt_device_kind kind;
     pt_vendor vendor;
-    unsigned cores; /* compute units that this process can use */
+
     size_t max_group;
     size_t local_bytes;
     size_t max_buffer_bytes;
@@ -30,6 +30,7 @@ typedef struct pt_limits {
     size_t vector_bytes;
     size_t l1_bytes, l2_bytes; /* a core's share; 0 where unknown */
     size_t last_cache_bytes;
+    unsigned cores; /* compute units that this process can use */
     bool has_fp64;
     bool caps_loops;       /* ends a work-item's loops silently after 65,535 iterations */
     pt_backend backend;    /* the device's own, if it passed the probe */

@@ -80,7 +80,7 @@ json_t *pt_check_config(pt_worker *worker, const pt_case *base, const char *conf
         outcome = pt_case_to_json(&c);
         json_object_set_new(outcome, "config", json_string(config));
         json_object_update(outcome, json_array_get(json_object_get(reply, "outcomes"), 0));
-        json_object_set_new(outcome, "sizes_checked", json_integer((json_int_t)(step / turns + 1)));
+        json_object_set_new(outcome, "sizes_checked", json_integer((json_int_t)(step / turns) + 1));
         json_decref(reply);
         if (pt_verdict_of(outcome) != PT_PASSED)
             break;

@@ -25,9 +25,9 @@ INLINE T NAME(apply)(pt_op op, T a, T b)
     case PT_MUL:
         return IS_FLOAT ? (T)(a * b) : NAME(from)((U)(1U * x * y));
     case PT_MIN:
-        return a < b ? a : b;
+        return (T)(a < b ? a : b);
     case PT_MAX:
-        return a > b ? a : b;
+        return (T)(a > b ? a : b);
     case PT_AND:
         return NAME(from)(x & y);
     case PT_OR:
@@ -35,7 +35,7 @@ INLINE T NAME(apply)(pt_op op, T a, T b)
     case PT_XOR:
         return NAME(from)(x ^ y);
     default:
-        return op == PT_FIRST ? a : b;
+        return (T)(op == PT_FIRST ? a : b);
     }
 }
 
@@ -72,11 +72,11 @@ INLINE void NAME(scan)(const pt_operands *o, pt_op op, T start, bool segmented, 
         const T x = in[i];
         if (segmented) {
             const U head = (U) - (U)(heads[i] != 0);
-            const T fresh = op == PT_FIRST && !exclusive ? x : start;
+            const T fresh = (T)(op == PT_FIRST && !exclusive ? x : start);
             sum = NAME(from)((U)((NAME(bits)(sum) & (U)~head) | (NAME(bits)(fresh) & head)));
         }
         const T next = NAME(apply)(op, sum, x);
-        out[i] = exclusive ? sum : next;
+        out[i] = (T)(exclusive ? sum : next);
         sum = next;
     }
 }

@@ -26,7 +26,7 @@ OCLGRIND = [
 
 @functools.cache
 def device():
-    """A CPU device if there is one: a planted hang must not land on the GPU that drives a display."""
+    """A CPU device if there is one: a planted hang must not freeze a display."""
     listed = subprocess.run([PRIMTUNE, "devices", "--json"], capture_output=True, check=True)
     return min(json.loads(listed.stdout)["devices"], key=lambda d: d["type"] != "cpu")
 

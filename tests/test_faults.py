@@ -59,7 +59,8 @@ class DroppedTile(FaultCase):
 
 class Isolation(FaultCase):
     def test_bench_records_each_fault_and_measures_the_rest(self):
-        line = "bench scan --variant fake-crash,fake-hang,fake-unbuildable,fake-fast --size 5000 --timeout 6"
+        variants = "fake-crash,fake-hang,fake-unbuildable,fake-fast"
+        line = f"bench scan --variant {variants} --size 5000 --timeout 6"
         results = self.results(f"{line} --time 1ms", 1)
         self.assertEqual(
             [r["status"] for r in results], ["crashed", "timeout", "build-failed", "ok"]

@@ -93,9 +93,9 @@ void pt_race(pt_tuner *tuner, pt_contender *contenders, size_t count, double unt
     for (size_t i = 0; i < count; i++)
         pt_print(&entrants, "%s ", contenders[i].config.text);
     double heat_ns = 0;
-    const unsigned most = until_ns ? MOST_PROCESSES : USUAL_PROCESSES;
+    const unsigned most = until_ns > 0 ? MOST_PROCESSES : USUAL_PROCESSES;
     for (unsigned done = 0; done < most && !contenders[0].failed &&
-                            pt_may_go_on(tuner, until_ns ? until_ns - heat_ns : 0) &&
+                            pt_may_go_on(tuner, until_ns > 0 ? until_ns - heat_ns : 0) &&
                             (done < LEAST_PROCESSES || is_open(contenders, count));
          done++) {
         const double start = pt_now_ns();

@@ -189,12 +189,12 @@ static pt_finding search_and_race(pt_tuner *tuner, const pt_candidates *candidat
     final f = {0};
     add_standing_choices(tuner, &f, candidates);
     const pt_field field =
-        pt_explore(tuner, candidates, share_ns ? start + SEARCH_ENDS * share_ns : 0);
+        pt_explore(tuner, candidates, share_ns > 0 ? start + SEARCH_ENDS * share_ns : 0);
     for (size_t i = 0; i < pt_min(field.count, CHALLENGERS); i++)
         if (f.count == 0 || field.list[i].time_ns < f.list[0].time_ns)
             add_finalist(&f, field.list[i]);
     if (f.count > 1)
-        pt_race(tuner, f.list, f.count, share_ns ? start + RACE_ENDS * share_ns : 0);
+        pt_race(tuner, f.list, f.count, share_ns > 0 ? start + RACE_ENDS * share_ns : 0);
 
     /* After Ctrl-C the best so far is still verified and saved. A second one ends the process. */
     const int interruption = pt_interrupted;
@@ -278,7 +278,7 @@ void pt_tune(pt_tuner *tuner, const pt_goal *goals, size_t count)
         if (!pt_journal_find(tuner->journal, tuner->goal_key)) {
             const double left_ns = fmax(tuner->end_ns - pt_now_ns(), 1);
             finding = tune_goal(
-                tuner, tuner->end_ns ? left_ns * weight_of(&goals[i]) / fmax(weight, 1) : 0);
+                tuner, tuner->end_ns > 0 ? left_ns * weight_of(&goals[i]) / fmax(weight, 1) : 0);
             weight -= weight_of(&goals[i]);
             if (finding.kind != PT_NOTHING_FOUND && pt_may_go_on(tuner, 0))
                 pt_journal_write(tuner->journal, tuner->goal_key, json_true(), tuner->error);

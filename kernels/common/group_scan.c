@@ -52,7 +52,7 @@ static void suggest_tile(const pt_limits *limits, const pt_problem *problem, uns
     value[GROUP] = pt_suggest_group(limits, 256);
     value[LANES] = pt_suggest_lanes(limits);
     value[RUN] = pt_power_within((limits->native_lanes ? 16 : 64) / size, 1, 16);
-    value[ROWS] = pt_power_within(elements * 4 / pt_max(size, 4) / value[RUN], 1, 16);
+    value[ROWS] = pt_power_within((size_t)elements * 4 / pt_max(size, 4) / value[RUN], 1, 16);
     while (tile_size(value) < LEAST_TILE && value[ROWS] < 16)
         value[ROWS] *= 2;
     while (stage_bytes(problem, value) > limits->local_bytes * 3 / 4 &&

@@ -15,12 +15,15 @@ namespace
 using range = tbb::blocked_range<std::size_t>;
 constexpr std::size_t grain = 16384;
 
-// One binary serves every host, and each gets its own vector width.
-template <class T>
-#ifdef __x86_64__
-__attribute__((target_clones("avx512f", "avx2", "default")))
+// One binary serves every host, and each gets its own vector width. Clang cannot clone templates.
+#if defined(__x86_64__) && !defined(__clang__)
+#define FOR_EACH_VECTOR_WIDTH __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define FOR_EACH_VECTOR_WIDTH
 #endif
-T sum_range(const T *in, std::size_t count, T sum)
+
+template <class T>
+FOR_EACH_VECTOR_WIDTH T sum_range(const T *in, std::size_t count, T sum)
 {
     return std::reduce(in, in + count, sum);
 }
