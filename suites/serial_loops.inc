@@ -61,7 +61,8 @@ INLINE void NAME(reduce)(const pt_operands *o, pt_op op, T start)
     *(T *)o->out = result;
 }
 
-/* A head takes effect through a mask: a branch on it would be mispredicted at every segment. */
+/* A branch on a head is mispredicted at every segment, so integers use a mask. For floats, moving
+ * the sum to where it could be masked costs more than that. */
 INLINE void NAME(scan)(const pt_operands *o, pt_op op, T start, bool segmented, bool exclusive)
 {
     const T *in = o->in;
@@ -70,10 +71,12 @@ INLINE void NAME(scan)(const pt_operands *o, pt_op op, T start, bool segmented, 
     T sum = start;
     for (size_t i = 0, count = o->count; i < count; i++) {
         const T x = in[i];
-        if (segmented) {
+        const T fresh = (T)(op == PT_FIRST && !exclusive ? x : start);
+        if (segmented && !IS_FLOAT) {
             const U head = (U) - (U)(heads[i] != 0);
-            const T fresh = (T)(op == PT_FIRST && !exclusive ? x : start);
             sum = NAME(from)((U)((NAME(bits)(sum) & (U)~head) | (NAME(bits)(fresh) & head)));
+        } else if (segmented && heads[i]) {
+            sum = fresh;
         }
         const T next = NAME(apply)(op, sum, x);
         out[i] = (T)(exclusive ? sum : next);
