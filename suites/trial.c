@@ -103,7 +103,7 @@ static void take_turn(const trial *t, entrant *e)
         conclude_by_error(e, &error);
 }
 
-static void enter(const trial *t, entrant *e, const json_t *asked, bool verified)
+static void enter(const trial *t, entrant *e, const json_t *asked)
 {
     static const pt_subject_kind *const kinds[] = {&pt_plan_subject, &pt_limit_subject,
                                                    &pt_routine_subject};
@@ -123,7 +123,8 @@ static void enter(const trial *t, entrant *e, const json_t *asked, bool verified
     const double built = pt_now_ns();
     json_object_set_new(e->outcome, "build_ns", json_integer((json_int_t)(built - start)));
     beat(t, e);
-    ok = ok && (verified || subject->kind->verify(subject, &fault, &error));
+    ok = ok &&
+         (json_object_get(asked, "verified") || subject->kind->verify(subject, &fault, &error));
     /* A serial routine compiles nothing at its first run, so that run tells how long it takes. */
     e->latest_ns = subject->pinned ? pt_now_ns() - built : 0;
     if (ok)
@@ -138,7 +139,7 @@ static void enter(const trial *t, entrant *e, const json_t *asked, bool verified
 static void time_all(const trial *t, size_t count, const json_t *timing)
 {
     const double wanted_ns = 1e9 * json_number_value(json_object_get(timing, "seconds"));
-    const double cutoff_ns = json_number_value(json_object_get(timing, "cutoff_ns"));
+    const double cutoff = json_number_value(json_object_get(timing, "cutoff"));
     const json_int_t turns = json_integer_value(json_object_get(timing, "turns"));
     for (bool more = true; more;) {
         more = false;
@@ -146,14 +147,16 @@ static void time_all(const trial *t, size_t count, const json_t *timing)
             if (!e->running)
                 continue;
             take_turn(t, e);
-            if (e->spent_ns > wanted_ns + ENOUGH_NS ||
-                (cutoff_ns > 0 && pt_summarize(e->samples).min > cutoff_ns))
+            if (e->spent_ns > wanted_ns + ENOUGH_NS)
                 e->running = false;
             const bool is_own = e->subject.kind == &pt_plan_subject;
             more |=
                 e->running && (e->turns < turns || (is_own && e->spent_ns < wanted_ns &&
                                                     json_array_size(e->samples) < MOST_SAMPLES));
         }
+        if (cutoff > 0 && count > 1)
+            more &= t->entrants[0].running && pt_summarize(t->entrants[0].samples).min <=
+                                                  cutoff * pt_summarize(t->entrants[1].samples).min;
     }
 }
 
@@ -168,8 +171,7 @@ json_t *pt_run_trial(const pt_station *station, pt_workload *workload, const jso
         entrant *e = &t.entrants[i];
         *e = (entrant){
             {.station = station, .workload = workload}, json_object(), .samples = json_array()};
-        enter(&t, e, json_array_get(subjects, i),
-              json_is_true(json_object_get(timing, "verified")));
+        enter(&t, e, json_array_get(subjects, i));
     }
     if (timing)
         time_all(&t, count, timing);

@@ -12,11 +12,12 @@ typedef struct pt_pulse {
     atomic_uint steps;  /* goes up with each build and each run */
 } pt_pulse;
 
-/* A request is {"subjects": [{"kind": ..., "name": ...}, ...], "timing": {...}}.
+/* A request is {"subjects": [{"kind": ..., "name": ...}, ...], "timing": {...}}. A subject that is
+ * marked "verified" skips its verdict.
  *
  * Without "timing" there are only verdicts. With it, subjects take turns until "seconds" have
- * passed for each and it has had "turns" turns; a slow one is let off sooner. One whose first turn
- * is slower than "cutoff_ns" gets no more. "verified": true skips the verdict.
+ * passed for each and it has had "turns" turns; a slow one is let off sooner. With a "cutoff", the
+ * trial ends once the first subject has proved that many times slower than the second.
  *
  * The reply has an outcome for each subject: "status", and "reason" or "samples_ns". */
 json_t *pt_run_trial(const pt_station *station, pt_workload *workload, const json_t *request,

@@ -32,6 +32,12 @@ json_t *pt_subject_json(const pt_subject_kind *kind, const char *name)
     return json_pack("{s:s, s:s}", "kind", kind->name, "name", name);
 }
 
+json_t *pt_verified(json_t *subject)
+{
+    json_object_set_new(subject, "verified", json_true());
+    return subject;
+}
+
 static bool spawn(pt_worker *worker, int socket, int page)
 {
     /* In a process group of its own, the worker does not see the terminal's Ctrl-C. Drivers print

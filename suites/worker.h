@@ -61,4 +61,7 @@ void pt_build_ahead(pt_worker *worker, const pt_problem *problem, json_t *config
 
 json_t *pt_subject_json(const pt_subject_kind *kind, const char *name);
 
+/* Marks a subject as one that has passed on this case before, and returns it. */
+json_t *pt_verified(json_t *subject);
+
 #endif

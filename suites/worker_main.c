@@ -85,7 +85,10 @@ static json_t *run_trial(worker *w, const json_t *request)
 {
     pt_error error = {0};
     const json_t *timing = json_object_get(request, "timing");
-    const bool judges = !json_is_true(json_object_get(timing, "verified"));
+    const json_t *subjects = json_object_get(request, "subjects");
+    bool judges = false;
+    for (size_t i = 0; i < json_array_size(subjects); i++)
+        judges |= !json_object_get(json_array_get(subjects, i), "verified");
     if (!load_case(w, json_object_get(request, "case"), timing, &error) ||
         (judges && !pt_workload_solve(&w->workload, &error))) {
         drop_workload(w);

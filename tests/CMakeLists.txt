@@ -9,6 +9,9 @@ target_link_libraries(primtune-faulty PRIVATE ${PRIMTUNE_PROGRAM_PARTS} pt_cli p
 add_executable(nvidia-source tools/nvidia_source.c)
 target_link_libraries(nvidia-source PRIVATE pt_base pt_kernels pt_runtime pt_table)
 
+add_library(disguise MODULE tools/disguise.c)
+target_link_libraries(disguise PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+
 add_executable(example-sort ${PROJECT_SOURCE_DIR}/docs/examples/sort.c)
 target_link_libraries(example-sort PRIVATE primtune::primtune)
 
@@ -18,6 +21,7 @@ set(environment
     PRIMTUNE=$<TARGET_FILE:primtune> PRIMTUNE_FAULTY=$<TARGET_FILE:primtune-faulty>
     PRIMTUNE_PROFILE= PRIMTUNE_CACHE_DIR=${cache}/primtune XDG_CACHE_HOME=${cache}
     POCL_CACHE_DIR=${cache}/pocl OCLGRIND=${OCLGRIND} CPACK=${CMAKE_CPACK_COMMAND}
+    DISGUISE=$<TARGET_FILE:disguise>
     PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1)
 
 function(primtune_test name label)

@@ -198,3 +198,36 @@ class Tuning(FaultCase):
             Path("p.json").write_text(text)
             self.refused(self.line(), "p.json", cause)
             self.assertEqual(Path("p.json").read_text(), text)
+
+
+class Disguises(FaultCase):
+    def disguise(self, name, **more):
+        return {"LD_PRELOAD": os.environ["DISGUISE"], "DISGUISE_AS": name, **more}
+
+    def test_check_fails_when_an_advertised_feature_fails_its_probe(self):
+        line = "check reduce --variant wide --type u32 --size 5000"
+        [result] = self.results(line, 1, env=self.disguise("nvidia"))
+        self.assertEqual((result["status"], result["subgroups"]), ("ok", "local"))
+        [described] = validated("results.json", "results")["devices"]
+        self.assertIn("ptx sub-groups of 32", described["failed_probe"])
+
+    def test_on_a_gpu_the_cpu_variants_run_only_when_named(self):
+        gpu = self.disguise("gpu")
+        Path("s.json").write_text('{"primitive": "pack", "size": 9}')
+        configs = [result["config"] for result in self.results("check s.json", env=gpu)]
+        self.assertTrue(configs and not any("chained" in config for config in configs), configs)
+        self.assertEqual(len(self.results("check s.json --variant chained", env=gpu)), 1)
+        self.assertNotIn("chained", self.primtune("tune pack --explain", env=gpu).stdout)
+
+    def test_idle_cores_build_ahead_for_a_gpu_and_leave_nothing_behind(self):
+        os.mkdir("tmp")
+        gpu = self.disguise("gpu", HWLOC_SYNTHETIC="core:4 pu:1", TMPDIR=os.path.abspath("tmp"))
+        self.primtune("tune reduce --size 5000 --budget 4 -o p.json", env=gpu)
+        self.assertEqual(self.entries()[0]["measured"]["evaluations"], 4)
+        self.assertEqual(os.listdir("tmp"), [])
+
+    def test_tuning_stops_when_the_device_stays_unhealthy(self):
+        line = "tune scan --variant fake-slow,fake-crash,fake-fast --size 4096 -o p.json"
+        self.refused(line, "is not usable", status=3, env=self.disguise("dying"))
+        self.primtune(line)
+        self.assertEqual(self.winners(), ["scan/fake-fast"])

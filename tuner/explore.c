@@ -15,32 +15,57 @@
 #define OUTCLASSED 2.0
 #define HOPELESS 4.0
 
+/* The anchor gives way to a config that is this much faster, which is cheaper to time. */
+#define NEW_ANCHOR 1.5
+
 typedef struct evaluation {
     const char *config;
     double best_ns;
+    const pt_contender *anchor; /* or NULL */
 } evaluation;
 
+static double median_at(const json_t *outcomes, size_t index)
+{
+    return pt_summarize(json_object_get(json_array_get(outcomes, index), "samples_ns")).median;
+}
+
+/* A shared machine's speed can halve for seconds at a time. So a candidate takes turns with an
+ * anchor, and its "scaled_ns" is its time had the anchor run as fast as when it was first timed. */
 static json_t *run_evaluation(pt_tuner *tuner, const void *context)
 {
     const evaluation *e = context;
-    json_t *reply = pt_worker_trial(tuner->worker, &tuner->goal->input[0],
-                                    json_pack("[o]", pt_subject_json(&pt_plan_subject, e->config)),
-                                    json_pack("{s:f, s:i, s:f}", "seconds", 0.03, "turns", 3,
-                                              "cutoff_ns", CLEARLY_SLOW * e->best_ns),
-                                    tuner->error);
-    json_t *outcome = json_incref(json_array_get(json_object_get(reply, "outcomes"), 0));
-    json_decref(reply);
-    if (outcome && pt_verdict_of(outcome) > PT_WAS_REFUSED)
+    json_t *subjects = json_pack("[o]", pt_subject_json(&pt_plan_subject, e->config));
+    if (e->anchor)
+        json_array_append_new(
+            subjects, pt_verified(pt_subject_json(&pt_plan_subject, e->anchor->config.text)));
+    json_t *timing = json_pack("{s:f, s:i, s:f}", "seconds", 0.02, "turns", 3, "cutoff",
+                               e->anchor ? CLEARLY_SLOW * e->best_ns / e->anchor->time_ns : 0);
+    json_t *reply =
+        pt_worker_trial(tuner->worker, &tuner->goal->input[0], subjects, timing, tuner->error);
+    const json_t *outcomes = json_object_get(reply, "outcomes");
+    json_t *outcome = json_incref(json_array_get(outcomes, 0));
+    const double scale =
+        e->anchor && median_at(outcomes, 1) > 0 ? e->anchor->time_ns / median_at(outcomes, 1) : 1;
+    if (outcome && pt_verdict_of(outcome) == PT_PASSED)
+        json_object_set_new(outcome, "scaled_ns", json_real(scale * median_at(outcomes, 0)));
+    else if (outcome && pt_verdict_of(outcome) != PT_WAS_REFUSED)
         tuner->on_failure(e->config, outcome);
+    json_decref(reply);
     return outcome;
 }
 
 double pt_evaluate(pt_tuner *tuner, const char *config, double best_ns, bool trusted,
                    const json_t **outcome)
 {
-    *outcome = pt_journalled(tuner, "try", config, trusted, run_evaluation,
-                             &(evaluation){config, best_ns});
-    return pt_summarize(json_object_get(*outcome, "samples_ns")).median;
+    pt_contender *anchor = &tuner->anchor;
+    const evaluation e = {config, best_ns, anchor->time_ns > 0 ? anchor : NULL};
+    *outcome = pt_journalled(tuner, "try", config, trusted, run_evaluation, &e);
+    const double time = json_number_value(json_object_get(*outcome, "scaled_ns"));
+    if (time > 0 && (!e.anchor || time * NEW_ANCHOR < anchor->time_ns)) {
+        snprintf(anchor->config.text, sizeof anchor->config.text, "%s", config);
+        anchor->time_ns = time;
+    }
+    return time;
 }
 
 typedef struct exploration {

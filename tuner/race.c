@@ -16,6 +16,19 @@ typedef struct heat {
     bool verifies;
 } heat;
 
+/* Those that have not failed so far. */
+static json_t *list_runners(const heat *h, const json_t *scores, bool verified)
+{
+    json_t *subjects = json_array();
+    for (const pt_contender *c = h->contenders; c < h->contenders + h->count; c++) {
+        if (c->failed || json_is_object(json_object_get(scores, c->config.text)))
+            continue;
+        json_t *subject = pt_subject_json(&pt_plan_subject, c->config.text);
+        json_array_append_new(subjects, verified ? pt_verified(subject) : subject);
+    }
+    return subjects;
+}
+
 /* For each config, its outcome: the mean over the inputs of the logarithm of its time. */
 static json_t *run_heat(pt_tuner *tuner, const void *context)
 {
@@ -24,16 +37,10 @@ static json_t *run_heat(pt_tuner *tuner, const void *context)
     json_t *scores = json_object();
     pt_worker_stop(tuner->worker);
     for (size_t input = 0; scores && input < goal->input_count; input++) {
-        json_t *subjects = json_array();
-        for (size_t i = 0; i < h->count; i++)
-            if (!h->contenders[i].failed &&
-                !json_object_get(json_object_get(scores, h->contenders[i].config.text), "status"))
-                json_array_append_new(
-                    subjects, pt_subject_json(&pt_plan_subject, h->contenders[i].config.text));
-        json_t *reply = pt_worker_trial(tuner->worker, &goal->input[input], json_incref(subjects),
-                                        json_pack("{s:f, s:i, s:b}", "seconds", 0.03, "turns", 2,
-                                                  "verified", !h->verifies || input == 0),
-                                        tuner->error);
+        json_t *subjects = list_runners(h, scores, !h->verifies || input == 0);
+        json_t *reply =
+            pt_worker_trial(tuner->worker, &goal->input[input], json_incref(subjects),
+                            json_pack("{s:f, s:i}", "seconds", 0.03, "turns", 2), tuner->error);
         for (size_t i = 0; reply && i < json_array_size(subjects); i++) {
             const char *config =
                 json_string_value(json_object_get(json_array_get(subjects, i), "name"));

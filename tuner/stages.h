@@ -23,13 +23,6 @@ bool pt_may_go_on(const pt_tuner *tuner, double until_ns);
 
 /* ---- explore.c ---- */
 
-typedef struct pt_contender {
-    pt_config_text config;
-    double time_ns;
-    pt_margin margin;
-    bool failed;
-} pt_contender;
-
 /* The configs that passed, fastest first. */
 typedef struct pt_field {
     pt_contender *list;

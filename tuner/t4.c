@@ -34,8 +34,9 @@ void pt_t4_add(json_t *t4, const char *search, const pt_config *config, const js
     for (size_t i = 0; i < json_array_size(samples); i++)
         json_array_append_new(runtimes,
                               json_real(json_number_value(json_array_get(samples, i)) / 1e6));
-    json_t *time = verdict == PT_PASSED ? json_real(pt_summarize(samples).median / 1e6)
-                                        : json_string(pt_reason_of(outcome));
+    json_t *time = verdict == PT_PASSED
+                       ? json_real(json_number_value(json_object_get(outcome, "scaled_ns")) / 1e6)
+                       : json_string(pt_reason_of(outcome));
     json_array_append_new(
         json_object_get(t4, "results"),
         json_pack("{s:s, s:o, s:{s:f, s:o}, s:s, s:i, s:[{s:s, s:o, s:s}], s:[s], s:o*}", "search",

@@ -187,6 +187,7 @@ static pt_finding search_and_race(pt_tuner *tuner, const pt_candidates *candidat
 {
     const double start = pt_now_ns();
     final f = {0};
+    tuner->anchor.time_ns = 0;
     add_standing_choices(tuner, &f, candidates);
     const pt_field field =
         pt_explore(tuner, candidates, share_ns > 0 ? start + SEARCH_ENDS * share_ns : 0);

@@ -12,6 +12,13 @@ typedef struct pt_margin {
     unsigned processes;      /* 0 if there was no race */
 } pt_margin;
 
+typedef struct pt_contender {
+    pt_config_text config;
+    double time_ns;
+    pt_margin margin;
+    bool failed;
+} pt_contender;
+
 typedef enum pt_finding_kind {
     PT_NOTHING_FOUND,
     PT_HELD,
@@ -57,7 +64,8 @@ struct pt_tuner {
 
     const pt_goal *goal;
     char *goal_key;
-    json_t *hopeless; /* variants that lost by far for a problem, at a smaller size */
+    pt_contender anchor; /* what candidates take turns with */
+    json_t *hopeless;    /* variants that lost by far for a problem, at a smaller size */
 };
 
 /* Ends early on an error or an interruption. */

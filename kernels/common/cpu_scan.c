@@ -34,7 +34,7 @@ void pt_cpu_scan_suggest(const pt_limits *limits, const pt_problem *problem, uns
                                   (unsigned)pt_max(4096 / size, LEAST_TILE), MOST_TILE);
     value[VECTOR] =
         pt_suggest_vector(limits, problem->primitive == PT_PACK ? pt_max(size, 4) : size);
-    value[BLOCK] = pt_power_within((problem->primitive == PT_PACK ? 1024 : 256) / size, 64, 1024);
+    value[BLOCK] = pt_power_within((problem->primitive == PT_SCAN ? 256 : 1024) / size, 64, 1024);
     value[AHEAD] =
         pt_power_within((limits->l1_bytes ? limits->l1_bytes : 16384) / 4 / size, 512, 8192);
     /* Input and output share the last cache. In place, the line to be written was just read. */

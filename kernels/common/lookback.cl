@@ -87,6 +87,30 @@ INLINE void read_window(local window_t *window, const job_t *job, global uint *s
     group_barrier();
 }
 
+/* Takes in the window's sums, or starts again from its prefix if it has one, before slot `from`.
+ * Where grouping cannot change the bits, they are folded as a tree. Valid in work-item 0. */
+INLINE sum_t fold_window(local window_t *window, local tile_memory_t *memory, uint from,
+                         sum_t carry)
+{
+#if WINDOW > 1 && !ROUNDS
+    sum_t own = sum_empty();
+    group_barrier(); /* the sums of the silent tiles are written */
+    if (item_id() < WINDOW && item_id() + 1 >= from)
+        own = window->sum[item_id()];
+    if (from > 0)
+        carry = sum_empty();
+    return sum_join(carry, group_total(memory, own));
+#else
+    if (item_id() == 0) {
+        if (from > 0)
+            carry = window->sum[from - 1];
+        for (uint slot = from; slot < WINDOW; slot++)
+            carry = sum_join(carry, window->sum[slot]);
+    }
+    return carry;
+#endif
+}
+
 /* The carry into `tile`, whose aggregate is `total`; posts its prefix. Valid in work-item 0. */
 INLINE sum_t look_back(local window_t *window, local tile_memory_t *memory, const job_t *job,
                        global uint *states, ulong tile, sum_t total, uint patience)
@@ -106,25 +130,8 @@ INLINE sum_t look_back(local window_t *window, local tile_memory_t *memory, cons
                     window->sum[slot] = sum;
             }
         }
-#if WINDOW > 1 && !ROUNDS /* any grouping gives the same bits, so the window is folded as a tree   \
-                           */
-        if (forward) {
-            sum_t own = sum_empty();
-            group_barrier(); /* the sums of the silent tiles are written */
-            if (item_id() < WINDOW && item_id() + 1 >= from)
-                own = window->sum[item_id()];
-            if (from > 0)
-                carry = sum_empty();
-            carry = sum_join(carry, group_total(memory, own));
-        }
-#else
-        if (forward && item_id() == 0) {
-            if (from > 0)
-                carry = window->sum[from - 1];
-            for (uint slot = from; slot < WINDOW; slot++)
-                carry = sum_join(carry, window->sum[slot]);
-        }
-#endif
+        if (forward)
+            carry = fold_window(window, memory, from, carry);
     }
     if (item_id() == 0)
         post(states, tile, PREFIX, sum_join(carry, total));

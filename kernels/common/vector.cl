@@ -1,5 +1,5 @@
 /* Explicit vectors of VECTOR lanes, for CPU variants, whose work-groups are one work-item.
- * Compiler builtins appear only here and in compress.cl, each with a portable fallback. */
+ * Each compiler builtin has a portable fallback. */
 #include "common/base.cl"
 
 #define VEC(type) CAT(type, VECTOR)
@@ -36,6 +36,12 @@ typedef VEC(T) vec;
 /* At any alignment, in any address space. */
 #define LOAD(from) CAT(vload, VECTOR)(0, from)
 #define STORE(to, v) CAT(vstore, VECTOR)(v, 0, to)
+
+#if HAS_BUILTIN(__builtin_expect)
+#define RARELY(condition) __builtin_expect(condition, 0)
+#else
+#define RARELY(condition) (condition)
+#endif
 
 /* STREAM stores an aligned vector past the caches, which saves reading the line first. */
 #if ON_HOST_ISA && HAS_BUILTIN(__builtin_nontemporal_store)

@@ -95,7 +95,7 @@ static void spread(records_t to, records_t from, ulong count, split_t split, boo
             if (HAS_VALUES)
                 buffers.value[slot] = from.value[first + i];
             slots[d] = slot + 1;
-            if (__builtin_expect((slot + 1) % BURST == 0, 0)) {
+            if (RARELY((slot + 1) % BURST == 0)) {
                 slots[d] = d * BURST;
                 send_burst(to, skip(buffers, d * BURST), &place[d], BURST);
             }
