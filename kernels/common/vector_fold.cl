@@ -23,25 +23,27 @@ INLINE T fold_lanes(vec v)
     return v.s0;
 }
 
-/* Four chains hide the operator's latency. If they work `apart`, each on a quarter of the block,
- * the processor also prefetches four pages at once. Operands that may not swap go one by one. */
-INLINE fold_t fold_block(global const T *in, uint count, bool apart)
+/* Folds four streams that start `gap` apart, in `turns` strides of `stride`. Four chains hide the
+ * operator's latency. The operator must commute. */
+INLINE T fold_streams(global const T *in, uint gap, uint stride, uint turns)
 {
-    fold_t fold = fold_empty();
-    uint i = 0;
-#if COMMUTES
-    const uint gap = apart ? count / (4 * VECTOR) * VECTOR : VECTOR;
-    vec a = NEUTRAL, b = NEUTRAL, c = NEUTRAL, d = NEUTRAL;
-    for (; i + 4 * VECTOR <= count; i += 4 * VECTOR) {
-        global const T *from = in + (apart ? i / 4 : i);
-        a = combine_vectors(a, LOAD(from));
-        b = combine_vectors(b, LOAD(from + gap));
-        c = combine_vectors(c, LOAD(from + 2 * gap));
-        d = combine_vectors(d, LOAD(from + 3 * gap));
+    vec chain[4] = {NEUTRAL, NEUTRAL, NEUTRAL, NEUTRAL};
+    for (uint turn = 0; turn < turns; turn++, in += stride) {
+        UNROLL
+        for (uint i = 0; i < 4; i++)
+            chain[i] = combine_vectors(chain[i], LOAD(in + i * gap));
     }
-    fold = fold_lanes(combine_vectors(combine_vectors(a, b), combine_vectors(c, d)));
-#endif
-    for (; i < count; i++)
+    return fold_lanes(
+        combine_vectors(combine_vectors(chain[0], chain[1]), combine_vectors(chain[2], chain[3])));
+}
+
+INLINE fold_t fold_block(global const T *in, uint count)
+{
+    const uint turns = COMMUTES ? count / (4 * VECTOR) : 0;
+    fold_t fold = fold_empty();
+    if (COMMUTES)
+        fold = fold_of(fold_streams(in, VECTOR, 4 * VECTOR, turns));
+    for (uint i = turns * 4 * VECTOR; i < count; i++)
         fold = fold_join(fold, fold_of(in[i]));
     return fold;
 }

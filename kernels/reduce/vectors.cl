@@ -1,16 +1,20 @@
-/* Reduce on a CPU: each core folds chunks of the input, in blocks, with explicit vectors. Reads
- * each element once. Folding in levels keeps the rounding error of a float sum small. */
+/* Reduce on a CPU: each core folds chunks of the input with explicit vectors. It reads a chunk as
+ * four long streams, so that four pages are being fetched at once. Reads each element once. Folding
+ * each stream in blocks keeps the rounding error of a float sum small. */
 #include "common/reduce_chunk.cl"
 #include "common/vector_fold.cl"
 
-#define BLOCK (1024 * VECTOR)
+#define BLOCK (256 * VECTOR)
 
 KERNEL void reduce_chunks(REDUCE_PARAMS)
 {
     global const T *start = CHUNK_START;
     const uint length = CHUNK_COUNT;
+    const uint stream = COMMUTES ? length / (4 * VECTOR) * VECTOR : 0;
     fold_t fold = fold_empty();
-    for (uint i = 0; i < length; i += BLOCK)
-        fold = fold_join(fold, fold_block(start + i, LESSER(length - i, BLOCK), true));
-    STORE_CHUNK(fold);
+    for (uint i = 0; i < stream; i += BLOCK) {
+        const uint turns = LESSER(stream - i, BLOCK) / VECTOR;
+        fold = fold_join(fold, fold_of(fold_streams(start + i, stream, VECTOR, turns)));
+    }
+    STORE_CHUNK(fold_join(fold, fold_block(start + 4 * stream, length - 4 * stream)));
 }

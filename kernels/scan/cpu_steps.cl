@@ -12,7 +12,7 @@ INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
 
 INLINE sum_t sum_block(const job_t *job, ulong first, uint count)
 {
-    return fold_block(job->in + first, count, false);
+    return fold_block(job->in + first, count);
 }
 
 INLINE fold_t *carry_fold(sum_t *carry)

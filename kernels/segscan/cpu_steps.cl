@@ -24,7 +24,7 @@ INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
 /* Thanks to sum_begin, only the first element can be a head. */
 INLINE sum_t sum_block(const job_t *job, ulong first, uint count)
 {
-    sum_t sum = {fold_block(job->in + first, count, false), job->flags[first] != 0};
+    sum_t sum = {fold_block(job->in + first, count), job->flags[first] != 0};
     if (sum.has_head)
         sum.fold = fold_join(job->seed, sum.fold);
     return sum;
