@@ -31,7 +31,8 @@ def cell(column: str, values: list[float]) -> str:
     if not values:
         return ""
     median = statistics.median(values)
-    return {"ms": f"{median:#.3g}", "Of the limit": f"{median:.0%}"}.get(column, f"{median:#.3g}×")
+    figure = f"{median:#.3g}".rstrip(".")
+    return {"ms": figure, "Of the limit": f"{median:.0%}"}.get(column, f"{figure}×")
 
 
 def main() -> None:

@@ -94,17 +94,30 @@ static bool check_item(checking *k, const pt_item *item)
         going = k->random_count ? check_at_random(k, c, *variant) : check_config(k, c, &config);
     }
 
-    pt_error none = {0};
-    size_t count = 0;
-    pt_choice *choices =
-        pt_list_choices(&(pt_chooser){device, k->profile, NULL, true}, &c->problem, &count, &none);
-    for (size_t i = 0; going && choices && i < count; i++)
-        if (choices[i].chosen_by != PT_BY_SUGGESTION &&
-            pt_item_admits(item, choices[i].config.stage[0].variant))
-            going = check_config(k, c, &choices[i].config);
-    free(choices);
-    pt_error_clear(&none);
     return going;
+}
+
+/* An entry whose variant is gone is passed over, as it is when a config is chosen. */
+static bool check_entry(checking *k, json_t *json, const json_t *model)
+{
+    pt_error passed_over = {0};
+    pt_profile_entry entry;
+    pt_config config;
+    const bool applies = pt_profile_entry_from_json(&entry, json, &passed_over) &&
+                         pt_profile_entry_fits(&entry, model) &&
+                         pt_config_parse(&config, entry.config, &k->worker->device.limits,
+                                         &entry.problem, &passed_over);
+    pt_error_clear(&passed_over);
+    for (const pt_item *item = k->suite.items; applies && item < k->suite.items + k->suite.count;
+         item++) {
+        if (pt_item_admits(item, config.stage[0].variant) && !item->c.files.input) {
+            pt_case c = item->c;
+            c.problem = entry.problem;
+            c.seeded = c.problem.exclusive && !pt_ops[c.problem.op].has_identity;
+            return check_config(k, &c, &config);
+        }
+    }
+    return true;
 }
 
 static void check_device(cli_state *cli, pt_worker *worker, void *context)
@@ -113,8 +126,14 @@ static void check_device(cli_state *cli, pt_worker *worker, void *context)
     k->worker = worker;
     k->device = cli_record_device(cli, worker, k->document);
     k->tally[PT_WRONG] += worker->failed_probe != NULL;
-    for (size_t i = 0; i < k->suite.count && check_item(k, &k->suite.items[i]);)
-        i++;
+    bool going = true;
+    for (size_t i = 0; going && i < k->suite.count; i++)
+        going = check_item(k, &k->suite.items[i]);
+    const json_t *entries = json_object_get(k->profile, "entries");
+    json_t *model = pt_model_to_json(&worker->device);
+    for (size_t i = 0; going && !cli->option[OPT_CONFIG] && i < json_array_size(entries); i++)
+        going = check_entry(k, json_array_get(entries, i), model);
+    json_decref(model);
 }
 
 static bool names_a_problem(const cli_state *cli)

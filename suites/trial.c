@@ -2,6 +2,7 @@
 
 #include "clock.h"
 #include "names.h"
+#include "random.h"
 #include "results.h"
 
 #include <stdlib.h>
@@ -134,16 +135,30 @@ static void enter(const trial *t, entrant *e, const json_t *asked)
     free(fault);
 }
 
+static void shuffle(size_t *order, size_t count, pt_random *random)
+{
+    for (size_t i = 0; i < count; i++) {
+        const size_t other = pt_draw(random) % (i + 1);
+        order[i] = order[other];
+        order[other] = i;
+    }
+}
+
 /* Turns go round until no subject wants one, so drift hits all alike. A fast subject therefore
- * stays as long as any does. */
+ * stays as long as any does. Each round has a new order, because a subject gains from following one
+ * that used the same buffers, and loses from following one whose threads still spin. */
 static void time_all(const trial *t, size_t count, const json_t *timing)
 {
     const double wanted_ns = 1e9 * json_number_value(json_object_get(timing, "seconds"));
     const double cutoff = json_number_value(json_object_get(timing, "cutoff"));
     const json_int_t turns = json_integer_value(json_object_get(timing, "turns"));
+    size_t *order = pt_or_abort(calloc(count + 1, sizeof *order));
+    pt_random random = {0};
     for (bool more = true; more;) {
         more = false;
-        for (entrant *e = t->entrants; e < t->entrants + count; e++) {
+        shuffle(order, count, &random);
+        for (size_t i = 0; i < count; i++) {
+            entrant *e = &t->entrants[order[i]];
             if (!e->running)
                 continue;
             take_turn(t, e);
@@ -158,6 +173,7 @@ static void time_all(const trial *t, size_t count, const json_t *timing)
             more &= t->entrants[0].running && pt_summarize(t->entrants[0].samples).min <=
                                                   cutoff * pt_summarize(t->entrants[1].samples).min;
     }
+    free(order);
 }
 
 json_t *pt_run_trial(const pt_station *station, pt_workload *workload, const json_t *request,

@@ -44,6 +44,10 @@ class Profiles(Case):
         self.primtune("tune reduce --input x.npy --budget 2 -o p.json")
         [entry] = validated("p.json", "profile")["entries"]
         self.assertEqual((entry["type"], entry["measured"]["size"]), ("i16", 3000))
+        checked = self.results(
+            "check reduce --variant vectors --type u32 --size 9 --profile p.json"
+        )
+        self.assertEqual((checked[-1]["type"], checked[-1]["config"]), ("i16", entry["config"]))
 
     def test_explain_names_the_fact_behind_a_value(self):
         if device()["type"] != "cpu":
