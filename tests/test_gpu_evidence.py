@@ -33,8 +33,8 @@ class Traffic(Case):
         self.assertTrue(2 * 4 * count <= moved <= 2.1 * 4 * count, moved)
 
     def test_pack_moves_its_input_flags_and_output_and_at_most_5_percent_more(self):
-        count = 6 * 8192
-        config = "pack/lookback:group=256,run=4,rows=8,window=64"
+        count = 6 * 256 * 4 * 11
+        config = "pack/lookback:group=256,run=4,rows=11,window=64"
         moved = self.moved(f"pack --flags flags.npy --config {config}", count)
         least = 5 * count + np.load("y.npy").nbytes
         self.assertTrue(least <= moved <= 1.05 * least, moved / least)
