@@ -42,10 +42,13 @@ primtune_variant_table(pt_table ${PROJECT_SOURCE_DIR}/kernels)
 
 primtune_embed(builtin_suites pt_builtin_suites *.json ${PROJECT_SOURCE_DIR}/suites/builtin)
 target_sources(pt_suites PRIVATE ${builtin_suites})
+primtune_embed(report_styles pt_report_styles *.css ${PROJECT_SOURCE_DIR}/results)
+target_sources(pt_results PRIVATE ${report_styles})
 
 # The baselines and the oracle are optimised in every kind of build.
 set(baseline_flags -O3)
-set_source_files_properties(suites/serial_loops.c suites/serial_sort.c suites/oracle.c suites/generate.c
+set_source_files_properties(suites/serial_loops.c suites/serial_sort.c suites/oracle.c suites/generate.c suites/host_subject.c
+    
     PROPERTIES COMPILE_OPTIONS ${baseline_flags})
 set_source_files_properties(suites/machine.c PROPERTIES COMPILE_DEFINITIONS
     "PT_VERSION=\"${PROJECT_VERSION}\";PT_BASELINE_FLAGS=\"${baseline_flags}\";PT_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\"")

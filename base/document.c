@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_DOCUMENT = 256 << 20 };
+enum { LARGEST_DOCUMENT = 512 << 20 };
 
 json_t *pt_new_document(pt_format_id format)
 {
@@ -60,11 +60,25 @@ json_t *pt_read_document(const char *path, pt_format_id format, pt_error *error)
     return NULL;
 }
 
+static int collect(const char *data, size_t size, void *text)
+{
+    pt_append(text, data, size);
+    return 0;
+}
+
+char *pt_json_file_text(const json_t *document)
+{
+    pt_text text = {0};
+    if (json_dump_callback(document, collect, &text, JSON_INDENT(1) | JSON_REAL_PRECISION(6)) != 0)
+        text.failed = true;
+    pt_append(&text, "\n", 1);
+    return pt_take(&text);
+}
+
 bool pt_write_document(const char *path, const json_t *document, pt_error *error)
 {
-    char *text = pt_allocated(error, json_dumps(document, JSON_INDENT(1) | JSON_REAL_PRECISION(6)));
-    const bool ok =
-        text && pt_write_file(path, (pt_bytes[]){{text, strlen(text)}, {"\n", 1}}, 2, error);
+    char *text = pt_allocated(error, pt_json_file_text(document));
+    const bool ok = text && pt_write_file(path, &(pt_bytes){text, strlen(text)}, 1, error);
     free(text);
     return ok;
 }

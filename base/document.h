@@ -21,6 +21,7 @@ json_t *pt_read_json(const char *path, pt_error *error);
 bool pt_check_format(const json_t *document, pt_format_id format, pt_error *error);
 json_t *pt_read_document(const char *path, pt_format_id format, pt_error *error);
 
+char *pt_json_file_text(const json_t *document); /* NULL without memory */
 bool pt_write_document(const char *path, const json_t *document, pt_error *error);
 
 /* A JSON string from text that a driver or a file system supplied, which need not be UTF-8. */

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,10 +26,14 @@ char *pt_read_file(const char *path, size_t limit, size_t *size, pt_error *error
     pt_text text = {0};
     char block[4096];
     size_t got = 0;
-    while (text.length <= limit && !text.failed && (got = fread(block, 1, sizeof block, file)) > 0)
+    struct stat status;
+    const bool too_large = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) &&
+                           (size_t)status.st_size > limit;
+    while (!too_large && text.length <= limit && !text.failed &&
+           (got = fread(block, 1, sizeof block, file)) > 0)
         pt_append(&text, block, got);
     bool ok = !ferror(file) || fail_with_errno(error, "read", path);
-    if (text.length > limit)
+    if (too_large || text.length > limit)
         ok = pt_fail(error, PT_INVALID, "%s is larger than the limit of %zu bytes", path, limit);
     fclose(file);
     *size = text.length;
@@ -161,4 +166,28 @@ void pt_make_folders(const char *path)
         *slash = '/';
     }
     free(copy);
+}
+
+char *pt_make_temporary_folder(pt_error *error)
+{
+    const char *parent = getenv("TMPDIR");
+    char *folder =
+        pt_allocated(error, pt_format("%s/primtune-XXXXXX", parent && *parent ? parent : "/tmp"));
+    if (!folder || mkdtemp(folder))
+        return folder;
+    fail_with_errno(error, "create", folder);
+    free(folder);
+    return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    remove(path);
+    return 0;
+}
+
+void pt_remove_folder(const char *path)
+{
+    if (path)
+        nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }

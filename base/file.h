@@ -27,4 +27,10 @@ bool pt_is_same_file(const char *a, const char *b);
 /* Creates the folder and its parents, as far as that is allowed. */
 void pt_make_folders(const char *path);
 
+/* A new, private folder under $TMPDIR. */
+char *pt_make_temporary_folder(pt_error *error);
+
+/* With all that is in it. Accepts NULL. */
+void pt_remove_folder(const char *path);
+
 #endif

@@ -87,3 +87,24 @@ pt_words pt_byte_words(size_t bytes)
     snprintf(words.text, sizeof words.text, "%.*f %s", value != floor(value), value, units[unit]);
     return words;
 }
+
+bool pt_parse_share(const char *text, double *share, pt_error *error)
+{
+    char *end = NULL;
+    *share = strtod(text, &end);
+    if (end != text && *end == '%') {
+        *share /= 100;
+        end++;
+    }
+    return (end != text && !*end && *share >= 0 && *share <= 1) ||
+           pt_fail(error, PT_INVALID, "'%s' is not a share from 0 to 1, such as 0.5 or 50%%", text);
+}
+
+pt_words pt_figure_words(double value, const char *unit)
+{
+    pt_words words = {"-"};
+    if (value > 0)
+        snprintf(words.text, sizeof words.text, "%.*f%s",
+                 *unit == '%' ? 0 : (value < 9.995) + (value < 99.95), value, unit);
+    return words;
+}

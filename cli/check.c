@@ -155,8 +155,9 @@ static int run(cli_state *cli)
         cli_not_both(cli, OPT_RANDOM, OPT_CONFIG) && cli_not_both(cli, OPT_RANDOM, OPT_INPUT) &&
         cli_check_output(cli, cli->option[OPT_OUTPUT]) &&
         (!profile || (k.profile = pt_profile_read(profile, &cli->error))) &&
-        cli_find_devices(cli)) {
+        cli_find_devices(cli) && cli_empty_caches(cli)) {
         k.document = pt_new_results(&cli->topology);
+        cli_record_command(cli, k.document);
         const bool completed = cli_for_each_device(cli, false, check_device, &k);
         const size_t failed = k.tally[PT_DID_NOT_BUILD] + k.tally[PT_WRONG] +
                               k.tally[PT_TIMED_OUT] + k.tally[PT_CRASHED];
@@ -181,6 +182,7 @@ const cli_command check_command = {
     .example = "scan --type f32,f64 --op add,min",
     .options = (const cli_option[]){OPT_OUTPUT, PROBLEM_OPTIONS, OPT_SIZE, OPT_MAX_SIZE, OPT_INPUT,
                                     OPT_FLAGS, OPT_VALUES, OPT_DEVICE, OPT_VARIANT, OPT_CONFIG,
-                                    OPT_PROFILE, OPT_RANDOM, OPT_SEED, OPT_TIMEOUT, OPT_END},
+                                    OPT_PROFILE, OPT_RANDOM, OPT_SEED, OPT_TIMEOUT,
+                                    OPT_REUSE_BUILDS, OPT_END},
     .run = run,
 };

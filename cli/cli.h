@@ -3,6 +3,8 @@
 #define PT_CLI_H
 
 #include "discover.h"
+#include "names.h"
+#include "results.h"
 #include "suite.h"
 #include "worker.h"
 
@@ -28,15 +30,21 @@ typedef enum cli_option {
     OPT_DATA,
     OPT_SEGMENT_LENGTH,
     OPT_KEPT,
+    OPT_CACHE,
     OPT_DEVICE,
     OPT_VARIANT,
     OPT_CONFIG,
+    OPT_SWEEP,
+    OPT_CONFIGS_FROM,
     OPT_PROFILE,
     OPT_SEED,
     OPT_RANDOM,
     OPT_PEERS,
     OPT_NO_BASELINE,
     OPT_TIME,
+    OPT_PROCESSES,
+    OPT_SAMPLING_BUDGET,
+    OPT_LABEL,
     OPT_BUDGET,
     OPT_STRATEGY,
     OPT_EXPLAIN,
@@ -46,6 +54,12 @@ typedef enum cli_option {
     OPT_RESTART,
     OPT_TIMEOUT,
     OPT_NO_CACHE,
+    OPT_REUSE_BUILDS,
+    OPT_THRESHOLD,
+    OPT_PAIRED,
+    OPT_FORMAT,
+    OPT_TO,
+    OPT_TITLE,
     OPT_JSON,
     OPT_HELP,
     OPTIONS,
@@ -59,6 +73,8 @@ typedef enum cli_option {
 typedef struct cli_state {
     char *option[OPTIONS]; /* NULL if it was not given; "" for one that takes no value */
     json_t *configs;       /* every --config; `option` has the first */
+    json_t *config_files;  /* the same for --configs-from */
+    json_t *words;         /* the command line, from the command's name on */
     char **operands;
     int operand_count;
     pt_error error;
@@ -69,6 +85,7 @@ typedef struct cli_state {
     size_t *selected;
     size_t selected_count;
     char *cache_folder; /* or NULL */
+    char *empty_caches; /* a folder that goes when the command ends, or NULL */
 } cli_state;
 
 typedef struct cli_command {
@@ -81,7 +98,7 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command devices_command, list_command, check_command, run_command, bench_command,
-    tune_command;
+    tune_command, compare_command, report_command, convert_command;
 
 /* ---- options.c ---- */
 
@@ -99,10 +116,23 @@ bool cli_not_both(cli_state *cli, cli_option a, cli_option b);
 /* The axes that the options give. */
 json_t *cli_axes(const cli_state *cli);
 
+/* ---- output.c ---- */
+
+/* The writer with that name or, if it is NULL, the one that -o's name asks for. */
+const pt_writer *cli_find_writer(cli_state *cli, pt_names writers, const char *name,
+                                 cli_option naming);
+
+/* Writes the text to the file, or without one to standard output, and frees it. */
+bool cli_emit(cli_state *cli, const char *path, char *text);
+
 /* ---- setup.c ---- */
 
 /* Loads the topology, and selects the devices that --device matches, or all. */
 bool cli_find_devices(cli_state *cli);
+
+/* Gives the workers empty program caches, primtune's and the drivers' own, unless --reuse-builds.
+ * Development drivers share a version string, so a cache cannot tell them apart. */
+bool cli_empty_caches(cli_state *cli);
 
 /* The cases that the operands and options name. Without a suite among the operands, `unnamed_suite`
  * serves if it is not NULL. */
@@ -123,6 +153,9 @@ void cli_announce_device(const pt_worker *worker);
 
 /* Announces the worker's device, appends it to a result file, and returns its index there. */
 json_int_t cli_record_device(const cli_state *cli, const pt_worker *worker, json_t *document);
+
+/* Notes the command line and the label in a result file. */
+void cli_record_command(const cli_state *cli, json_t *document);
 
 /* Writes the results to -o, if it was given, and returns the exit status that they call for. */
 int cli_conclude(cli_state *cli, json_t *document, bool completed);

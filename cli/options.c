@@ -37,10 +37,17 @@ static const option_info options[OPTIONS] = {
     [OPT_SEGMENT_LENGTH] = {"segment-length", "N", "segscan's mean segment (default 32)",
                             "segment_length"},
     [OPT_KEPT] = {"kept", "SHARE", "the share that pack keeps (default 0.5)", "kept"},
+    [OPT_CACHE] = {"cache", "STATE",
+                   "warm (the default), or cold: empty the data caches before each sample",
+                   "cache"},
     [OPT_DEVICE] = {"device", "DEVICE", "a number, cpu, gpu, accelerator, or part of a name", NULL},
     [OPT_VARIANT] = {"variant", "GLOB", "variants by name, by primitive/name or by class",
                      "variant"},
     [OPT_CONFIG] = {"config", "TEXT", "exactly this, such as scan/chained:tile=8192", NULL},
+    [OPT_SWEEP] = {"sweep", NULL, "also time each config with one parameter changed at a time",
+                   NULL},
+    [OPT_CONFIGS_FROM] = {"configs-from", "FILE",
+                          "also time the best configs of these results; may be repeated", NULL},
     [OPT_PROFILE] = {"profile", "FILE",
                      "choose from this tuned profile (default $PRIMTUNE_PROFILE)", NULL},
     [OPT_SEED] = {"seed", "N", "decides all that is random (default 1)", NULL},
@@ -48,6 +55,11 @@ static const option_info options[OPTIONS] = {
     [OPT_PEERS] = {"peers", NULL, "also time the other libraries that were built", NULL},
     [OPT_NO_BASELINE] = {"no-baseline", NULL, "leave out the serial baseline", NULL},
     [OPT_TIME] = {"time", "TIME", "how long to sample each config (default 0.25s)", NULL},
+    [OPT_PROCESSES] = {"processes", "N", "measure in N rounds, each in a fresh process", NULL},
+    [OPT_SAMPLING_BUDGET] = {"budget", "TIME",
+                             "measure in rounds, until the times are precise or this is spent",
+                             NULL},
+    [OPT_LABEL] = {"label", "TEXT", "names this run in comparisons and reports", NULL},
     [OPT_BUDGET] = {"budget", "LIMIT",
                     "a time in all, or a number of evaluations a search (default 60s)", NULL},
     [OPT_STRATEGY] = {"strategy", "NAME", "model (the default), random or exhaustive", NULL},
@@ -59,6 +71,13 @@ static const option_info options[OPTIONS] = {
     [OPT_TIMEOUT] = {"timeout", "TIME", "give up on a build or a run after this (default 60s)",
                      NULL},
     [OPT_NO_CACHE] = {"no-cache", NULL, "neither read nor write built programs on disk", NULL},
+    [OPT_REUSE_BUILDS] = {"reuse-builds", NULL, "do not start from empty program caches", NULL},
+    [OPT_THRESHOLD] = {"threshold", "SHARE", "the least slowdown that fails (default 5%)", NULL},
+    [OPT_PAIRED] = {"paired", NULL, "BASE and NEW are bench commands, to be run in turns", NULL},
+    [OPT_FORMAT] = {"format", "NAME", "table, json, markdown or junit (default: as -o's name ends)",
+                    NULL},
+    [OPT_TO] = {"to", "NAME", "csv, google-benchmark, github-action-benchmark or t4", NULL},
+    [OPT_TITLE] = {"title", "TEXT", "the page's heading", NULL},
     [OPT_JSON] = {"json", NULL, "print JSON", NULL},
     [OPT_HELP] = {"help", NULL, "show this; also -h", NULL},
 };
@@ -96,7 +115,10 @@ static void store(cli_state *cli, const cli_command *command, cli_option which, 
     char *earlier = cli->option[which];
     if (which == OPT_CONFIG)
         json_array_append_new(cli->configs, pt_json_text(value));
-    if (which == OPT_CONFIG && earlier && command->takes_several_configs)
+    if (which == OPT_CONFIGS_FROM)
+        json_array_append_new(cli->config_files, pt_json_text(value));
+    if ((which == OPT_CONFIG || which == OPT_CONFIGS_FROM) && earlier &&
+        command->takes_several_configs)
         return;
     if (earlier && options[which].value && !options[which].axis)
         pt_fail(&cli->error, PT_INVALID, "--%s is given twice", options[which].name);
@@ -109,6 +131,10 @@ bool cli_parse(cli_state *cli, const cli_command *command, int argc, char **argv
 {
     cli->operands = argv;
     cli->configs = json_array();
+    cli->config_files = json_array();
+    cli->words = json_pack("[s]", command->name);
+    for (int i = 0; i < argc; i++)
+        json_array_append_new(cli->words, pt_json_text(argv[i]));
     for (int i = 0; i < argc && cli->error.status == PT_OK; i++) {
         const char *word = argv[i];
         if (word[0] != '-') {

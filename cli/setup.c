@@ -52,6 +52,22 @@ bool cli_find_devices(cli_state *cli)
     return pt_topology_load(&cli->topology, any_on_pci, &cli->error);
 }
 
+bool cli_empty_caches(cli_state *cli)
+{
+    static const char *const variables[] = {"POCL_CACHE_DIR", "CUDA_CACHE_PATH",
+                                            "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR",
+                                            "AMD_COMGR_CACHE_DIR"};
+    if (cli->option[OPT_REUSE_BUILDS])
+        return true;
+    if (!(cli->empty_caches = pt_make_temporary_folder(&cli->error)))
+        return false;
+    for (size_t i = 0; i < PT_LENGTH(variables); i++)
+        setenv(variables[i], cli->empty_caches, true);
+    free(cli->cache_folder);
+    cli->cache_folder = cli->option[OPT_NO_CACHE] ? NULL : pt_or_abort(strdup(cli->empty_caches));
+    return true;
+}
+
 /* Operands are primitives, and at most one suite. A config names its primitive too. */
 static bool sort_operands(cli_state *cli, json_t *axes, const char **suite_name)
 {
@@ -182,6 +198,8 @@ bool cli_check_output(cli_state *cli, const char *path)
         is_read |= pt_is_same_file(path, cli->option[which]);
     for (int i = 0; i < cli->operand_count; i++)
         is_read |= access(path, F_OK) == 0 && pt_is_same_file(path, cli->operands[i]);
+    for (size_t i = 0; i < json_array_size(cli->config_files); i++)
+        is_read |= pt_is_same_file(path, json_string_value(json_array_get(cli->config_files, i)));
     if (is_read)
         return pt_fail(&cli->error, PT_INVALID, "%s is an input, and would be overwritten", path);
     return pt_can_write(path, &cli->error);
@@ -238,6 +256,13 @@ json_int_t cli_record_device(const cli_state *cli, const pt_worker *worker, json
     return (json_int_t)json_array_size(devices) - 1;
 }
 
+void cli_record_command(const cli_state *cli, json_t *document)
+{
+    json_object_set(document, "command", cli->words);
+    if (cli->option[OPT_LABEL])
+        json_object_set_new(document, "label", pt_json_text(cli->option[OPT_LABEL]));
+}
+
 int cli_conclude(cli_state *cli, json_t *document, bool completed)
 {
     const json_t *results = json_object_get(document, "results");
@@ -268,8 +293,12 @@ void cli_release(cli_state *cli)
     for (cli_option which = 0; which < OPTIONS; which++)
         free(cli->option[which]);
     json_decref(cli->configs);
+    json_decref(cli->config_files);
+    json_decref(cli->words);
     free(cli->selected);
     free(cli->cache_folder);
+    pt_remove_folder(cli->empty_caches);
+    free(cli->empty_caches);
     pt_device_list_release(&cli->devices);
     pt_topology_release(&cli->topology);
     pt_error_clear(&cli->error);

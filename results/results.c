@@ -32,7 +32,7 @@ json_t *pt_failed_outcome(pt_verdict verdict, const char *reason)
                      pt_json_text(reason));
 }
 
-static int ascending(const void *a, const void *b)
+int pt_compare_doubles(const void *a, const void *b)
 {
     const double x = *(const double *)a;
     const double y = *(const double *)b;
@@ -43,7 +43,7 @@ double pt_quantile(double *values, size_t count, double share)
 {
     if (count == 0)
         return 0;
-    qsort(values, count, sizeof *values, ascending);
+    qsort(values, count, sizeof *values, pt_compare_doubles);
     const double position = share * (double)(count - 1);
     const double below = values[(size_t)floor(position)];
     return below + (values[(size_t)ceil(position)] - below) * (position - floor(position));
@@ -75,4 +75,9 @@ void pt_add_times(json_t *outcome)
 double pt_median_of(const json_t *timed)
 {
     return json_number_value(json_object_get(json_object_get(timed, "time_ns"), "median"));
+}
+
+char *pt_write_json(const json_t *document)
+{
+    return pt_or_abort(pt_json_file_text(document));
 }

@@ -33,6 +33,9 @@ typedef struct pt_summary {
 /* Of an array of numbers. All zero for none. */
 pt_summary pt_summarize(const json_t *samples);
 
+/* For qsort. */
+int pt_compare_doubles(const void *a, const void *b);
+
 /* Sorts `values`, and returns the one that lies `share` of the way through them. */
 double pt_quantile(double *values, size_t count, double share);
 
@@ -42,8 +45,20 @@ void pt_add_times(json_t *outcome);
 /* The median of "time_ns", or 0. */
 double pt_median_of(const json_t *timed);
 
+/* A way to write a document. The caller frees the text. */
+typedef struct pt_writer {
+    const char *name;
+    const char *suffix; /* of a file name that asks for it, or NULL */
+    char *(*write)(const json_t *document);
+} pt_writer;
+
+char *pt_write_json(const json_t *document);
+
 /* The table that `bench` prints, a row at a time. */
 void pt_print_table_head(FILE *out);
 void pt_print_table_row(FILE *out, const json_t *result);
+
+/* After rounds: the driver's own times, and how the sampling ended. */
+void pt_print_table_foot(FILE *out, const json_t *device);
 
 #endif

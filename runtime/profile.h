@@ -1,4 +1,4 @@
-/* A profile maps device model, problem and size range to a config. docs/formats.md has the file. */
+/* A profile maps device model, problem and size range to a config. docs/tuning.md has the file. */
 #ifndef PT_PROFILE_H
 #define PT_PROFILE_H
 

@@ -2,96 +2,20 @@
 
 #include "peers.h"
 #include "results.h"
+#include "rows.h"
 #include "serial.h"
 #include "text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_TURNS = 7 };
+enum { LEAST_TURNS = 7, TURNS_IN_A_ROUND = 2 };
 
-/* ---- Which configs ---- */
+static const char *const host_references[] = {"memory", "compute"};
 
 static bool is_waiting(const json_t *row)
 {
     return !json_object_get(row, "status");
-}
-
-/* A row without a status is yet to be measured. */
-static void add_row(json_t *rows, const pt_case *c, const pt_choice *choice,
-                    const pt_error *refusal)
-{
-    json_t *row = pt_case_to_json(c);
-    if (choice->config.count) {
-        json_object_set_new(row, "config", json_string(pt_config_format(&choice->config).text));
-        json_object_set_new(row, "chosen_by", json_string(pt_chosen_by_names[choice->chosen_by]));
-    }
-    if (refusal->status != PT_OK)
-        json_object_update_new(row, pt_failed_outcome(PT_WAS_REFUSED, pt_error_text(refusal)));
-    for (size_t i = 0; row && i < json_array_size(rows); i++) {
-        if (json_equal(json_array_get(rows, i), row)) {
-            json_decref(row);
-            row = NULL;
-        }
-    }
-    if (row)
-        json_array_append_new(rows, row);
-}
-
-/* The row of the first choice that `glob` matches. Failing that, of the first variant that does. */
-static void add_best_row(json_t *rows, const pt_benchmark *b, const pt_case *c, const char *glob)
-{
-    const pt_limits *limits = &b->chooser.device->limits;
-    pt_error refusal = {0};
-    size_t count = 0;
-    pt_choice *choices = pt_list_choices(&b->chooser, &c->problem, &count, &refusal);
-    pt_choice choice = {.chosen_by = PT_BY_SUGGESTION};
-    for (size_t i = 0; choices && i < count && !choice.config.count; i++)
-        if (pt_choice_covers(&choices[i], c->size) &&
-            pt_variant_matches(choices[i].config.stage[0].variant, glob))
-            choice = choices[i];
-    for (const pt_variant *const *v = pt_variants; choices && *v && !choice.config.count; v++) {
-        if ((*v)->primitive == c->problem.primitive && pt_variant_matches(*v, glob)) {
-            pt_config_suggest(&choice.config, *v, limits, &c->problem);
-            pt_config_accepts(&choice.config, limits, &refusal);
-        }
-    }
-    add_row(rows, c, &choice, &refusal);
-    pt_error_clear(&refusal);
-    free(choices);
-}
-
-static void add_named_row(json_t *rows, const pt_benchmark *b, const pt_case *c, const char *text)
-{
-    const pt_limits *limits = &b->chooser.device->limits;
-    pt_error refusal = {0};
-    pt_choice choice = {.chosen_by = PT_BY_USER};
-    if (pt_config_parse(&choice.config, text, limits, &c->problem, &refusal))
-        pt_config_accepts(&choice.config, limits, &refusal);
-    add_row(rows, c, &choice, &refusal);
-    pt_error_clear(&refusal);
-}
-
-static json_t *list_rows(const pt_benchmark *b, const pt_item *item)
-{
-    json_t *rows = json_array();
-    for (size_t i = 0; i < json_array_size(b->configs); i++)
-        add_named_row(rows, b, &item->c, json_string_value(json_array_get(b->configs, i)));
-    if (json_array_size(rows) > 0)
-        return rows;
-    for (size_t i = 0; i < json_array_size(item->algorithms); i++) {
-        const char *glob = json_string_value(json_array_get(item->algorithms, i));
-        for (const pt_variant *const *v = pt_variants; *v; v++) {
-            if ((*v)->primitive == item->c.problem.primitive && pt_variant_matches(*v, glob)) {
-                add_best_row(rows, b, &item->c, glob);
-                break;
-            }
-        }
-    }
-    for (const pt_variant *const *v = pt_variants; json_array_size(item->variants) && *v; v++)
-        if (pt_item_admits(item, *v))
-            add_best_row(rows, b, &item->c, (*v)->name);
-    return rows;
 }
 
 /* ---- What they are measured against ---- */
@@ -128,6 +52,12 @@ static size_t place_limit(json_t *subjects, unsigned shape)
     return place_subject(subjects, &pt_limit_subject, (char[]){(char)('0' + shape), '\0'});
 }
 
+static void place_host_references(const pt_benchmark *b, json_t *subjects)
+{
+    for (size_t i = 0; b->in_rounds && i < PT_LENGTH(host_references); i++)
+        place_subject(subjects, &pt_host_subject, host_references[i]);
+}
+
 static json_t *list_subjects(const pt_benchmark *b, const json_t *rows)
 {
     json_t *subjects = json_array();
@@ -140,8 +70,9 @@ static json_t *list_subjects(const pt_benchmark *b, const json_t *rows)
     }
     if (json_array_size(subjects) == 0)
         return subjects;
-    for (unsigned shape = 0; shape < PT_LIMIT_SHAPES; shape++)
+    for (unsigned shape = 0; b->with_limit && shape < PT_LIMIT_SHAPES; shape++)
         place_limit(subjects, shape);
+    place_host_references(b, subjects);
     for (size_t i = 0; b->with_peers && pt_peers()[i]; i++)
         place_subject(subjects, &pt_routine_subject, pt_peers()[i]->name);
     return subjects;
@@ -149,14 +80,26 @@ static json_t *list_subjects(const pt_benchmark *b, const json_t *rows)
 
 /* ---- Results ---- */
 
-/* A reference keeps its summary, and not its samples. */
-static json_t *reference(const char *name, const json_t *outcome)
+static json_t *reference(const char *name, const json_t *outcome, bool keeps_samples)
 {
     json_t *json = json_pack("{s:s}", "name", name);
     json_object_update(json, (json_t *)outcome);
-    json_object_del(json, "samples_ns");
+    if (!keeps_samples)
+        json_object_del(json, "samples_ns");
     json_object_del(json, "build_ns");
     return json;
+}
+
+static void add_host_references(json_t *row, json_t *subjects, const json_t *outcomes)
+{
+    json_t *host = json_object();
+    for (const char *const *name = host_references;
+         name < host_references + PT_LENGTH(host_references); name++) {
+        const json_t *outcome =
+            json_array_get(outcomes, place_subject(subjects, &pt_host_subject, *name));
+        json_object_set_new(host, *name, reference(*name, outcome, true));
+    }
+    json_object_set_new(row, "host", host);
 }
 
 static void add_reference(json_t *row, const char *key, const char *ratio_key, json_t *json)
@@ -180,17 +123,21 @@ static void complete_row(const pt_benchmark *b, json_t *row, json_t *subjects, j
     if (b->with_baseline)
         add_reference(
             row, "baseline", "speedup",
-            reference(name, json_array_get(outcomes,
-                                           place_subject(subjects, &pt_routine_subject, name))));
+            reference(name,
+                      json_array_get(outcomes, place_subject(subjects, &pt_routine_subject, name)),
+                      false));
 
     const json_t *limit = NULL;
-    for (unsigned shape = 0; shape < PT_LIMIT_SHAPES; shape++) {
+    for (unsigned shape = 0; b->with_limit && shape < PT_LIMIT_SHAPES; shape++) {
         const json_t *outcome = json_array_get(outcomes, place_limit(subjects, shape));
         if (pt_median_of(limit) == 0 ||
             (pt_median_of(outcome) > 0 && pt_median_of(outcome) < pt_median_of(limit)))
             limit = outcome;
     }
-    add_reference(row, "limit", "limit_fraction", reference("stream", limit));
+    if (limit)
+        add_reference(row, "limit", "limit_fraction", reference("stream", limit, b->in_rounds));
+    if (b->in_rounds)
+        add_host_references(row, subjects, outcomes);
 
     if (!b->with_peers)
         return;
@@ -199,34 +146,50 @@ static void complete_row(const pt_benchmark *b, json_t *row, json_t *subjects, j
         const json_t *outcome =
             json_array_get(outcomes, place_subject(subjects, &pt_routine_subject, (*peer)->name));
         if (pt_verdict_of(outcome) != PT_WAS_REFUSED)
-            json_array_append_new(peers, reference((*peer)->name, outcome));
+            json_array_append_new(peers, reference((*peer)->name, outcome, false));
     }
     json_object_set_new(row, "peers", peers);
 }
 
-json_t *pt_benchmark_item(const pt_benchmark *benchmark, const pt_item *item, pt_error *error)
+static json_t *run_trial(const pt_benchmark *b, const pt_case *c, const json_t *subjects,
+                         bool verified, pt_error *error)
 {
-    json_t *rows = list_rows(benchmark, item);
+    if (json_array_size(subjects) == 0)
+        return json_object();
+    json_t *asked = json_deep_copy(subjects);
+    for (size_t i = 0; verified && i < json_array_size(asked); i++)
+        pt_verified(json_array_get(asked, i));
+    json_t *timing = json_pack("{s:b, s:f, s:i}", "steady", b->in_rounds, "seconds", b->seconds,
+                               "turns", b->in_rounds ? TURNS_IN_A_ROUND : LEAST_TURNS);
+    json_t *reply = pt_worker_trial(b->worker, c, asked, timing, error);
+    for (size_t i = 0; reply && i < json_array_size(subjects); i++)
+        pt_add_times(json_array_get(json_object_get(reply, "outcomes"), i));
+    return reply;
+}
+
+json_t *pt_benchmark_item(const pt_benchmark *asked, const pt_item *item, const json_t *earlier,
+                          pt_error *error)
+{
+    pt_benchmark b = *asked;
+    b.with_baseline &= !earlier;
+    b.with_peers &= !earlier;
+    json_t *rows = pt_list_rows(&b, item);
+    for (size_t i = 0; i < json_array_size(earlier); i++)
+        if (pt_verdict_of(json_array_get(earlier, i)) != PT_PASSED)
+            json_array_set(rows, i, json_array_get(earlier, i));
+
     pt_error misfit = {0};
-    pt_case_fits(&item->c, PT_WORKLOAD_COPIES, benchmark->chooser.device, benchmark->topology,
-                 &misfit);
+    pt_case_fits(&item->c, PT_WORKLOAD_COPIES, b.chooser.device, b.topology, &misfit);
     for (size_t i = 0; misfit.status != PT_OK && i < json_array_size(rows); i++)
         json_object_update_new(json_array_get(rows, i),
                                pt_failed_outcome(PT_WAS_REFUSED, pt_error_text(&misfit)));
     pt_error_clear(&misfit);
 
-    json_t *subjects = list_subjects(benchmark, rows);
-    json_t *reply = json_array_size(subjects) == 0
-                        ? json_object()
-                        : pt_worker_trial(benchmark->worker, &item->c, json_incref(subjects),
-                                          json_pack("{s:f, s:i}", "seconds", benchmark->seconds,
-                                                    "turns", LEAST_TURNS),
-                                          error);
-    for (size_t i = 0; reply && i < json_array_size(subjects); i++)
-        pt_add_times(json_array_get(json_object_get(reply, "outcomes"), i));
+    json_t *subjects = list_subjects(&b, rows);
+    json_t *reply = run_trial(&b, &item->c, subjects, earlier, error);
     for (size_t i = 0; reply && i < json_array_size(rows); i++)
         if (is_waiting(json_array_get(rows, i)))
-            complete_row(benchmark, json_array_get(rows, i), subjects, reply);
+            complete_row(&b, json_array_get(rows, i), subjects, reply);
     json_decref(subjects);
     if (!reply) {
         json_decref(rows);
@@ -234,4 +197,41 @@ json_t *pt_benchmark_item(const pt_benchmark *benchmark, const pt_item *item, pt
     }
     json_decref(reply);
     return rows;
+}
+
+/* A build's one sample is the time that its subject took to prepare. */
+static json_t *build_outcome(const pt_benchmark *b, const pt_case *c, pt_error *error)
+{
+    json_t *subjects = json_pack("[o]", pt_verified(pt_subject_json(&pt_gauge_subject, "build")));
+    json_t *reply = pt_worker_trial(b->worker, c, subjects, NULL, error);
+    json_t *outcome = json_incref(json_array_get(json_object_get(reply, "outcomes"), 0));
+    json_decref(reply);
+    if (pt_verdict_of(outcome) == PT_PASSED)
+        json_object_set_new(outcome, "samples_ns",
+                            json_pack("[O]", json_object_get(outcome, "build_ns")));
+    return outcome;
+}
+
+json_t *pt_benchmark_driver(const pt_benchmark *benchmark, bool builds, pt_error *error)
+{
+    const pt_case c = {{PT_SCAN, .type = PT_U32}, .size = 1};
+    json_t *subjects = json_pack("[o]", pt_subject_json(&pt_gauge_subject, "launch"));
+    place_host_references(benchmark, subjects);
+    json_t *reply = run_trial(benchmark, &c, subjects, true, error);
+    json_t *build = !reply   ? NULL
+                    : builds ? build_outcome(benchmark, &c, error)
+                             : json_pack("{s:s}", "status", "ok");
+    const json_t *outcomes = json_object_get(reply, "outcomes");
+    json_t *gauges = build ? json_pack("{s:o, s:o}", "launch",
+                                       reference("launch", json_array_get(outcomes, 0), true),
+                                       "build", reference("build", build, true))
+                           : NULL;
+    const char *name = NULL;
+    json_t *gauge = NULL;
+    json_object_foreach (gauges, name, gauge)
+        add_host_references(gauge, subjects, outcomes);
+    json_decref(build);
+    json_decref(reply);
+    json_decref(subjects);
+    return gauges;
 }

@@ -22,6 +22,8 @@ json_t *pt_case_to_json(const pt_case *c)
                   c->offset ? json_integer((json_int_t)c->offset) : NULL, "initial",
                   c->seeded ? json_true() : NULL, "input", files->input, "flags", files->flags,
                   "values", files->values));
+    if (c->cold)
+        json_object_set_new(json, "cache", json_string("cold"));
     return json;
 }
 
@@ -45,6 +47,7 @@ bool pt_case_from_json(pt_case *c, json_t *json, pt_error *error)
     c->seed = (uint64_t)seed;
     c->offset = (size_t)offset;
     c->seeded = seeded;
+    c->cold = json_object_get(json, "cache");
     if (!c->files.input)
         c->data = (pt_data)pt_find_name(PT_NAMES("data", pt_data_names), data, error);
     return pt_problem_from_json(&c->problem, json, error);

@@ -33,6 +33,7 @@ typedef struct pt_case {
     uint64_t seed;
     size_t offset; /* elements by which the arrays are moved off their alignment */
     bool seeded;   /* has an initial value */
+    bool cold;     /* the data caches are emptied before each sample */
     pt_files files;
 } pt_case;
 

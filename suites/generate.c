@@ -135,6 +135,13 @@ void pt_generate_input(const pt_case *c, unsigned copy, void *in)
     const uint64_t step = UINT64_MAX / pt_max(c->size, 1);
     const bool as_drawn = !pt_primitives[c->problem.primitive].has_op ||
                           (c->problem.op == PT_ADD && !rounds(&c->problem));
+    if (as_drawn && c->data == PT_UNIFORM &&
+        c->problem.type == PT_U32) { /* the usual, vectorised */
+        const size_t count = c->size;
+        for (size_t i = 0; i < count; i++)
+            ((uint32_t *)in)[i] = (uint32_t)(pt_random_at(seed, i) >> 32);
+        return;
+    }
     for (size_t i = 0; i < c->size; i++) {
         const uint64_t drawn = drawn_element(c, seed, i, step);
         pt_store_bits(in, pt_element_size(&c->problem), i,

@@ -72,11 +72,8 @@ static bool move(pt_subject *subject, unsigned copy, cl_uint *sum, pt_error *err
 {
     state *own = subject->state;
     const pt_workload *w = subject->workload;
-    const pt_engine *engine = subject->station->engine;
     const unsigned *value = own->stage.value;
-    pt_launcher l = {engine->context,        w->queue,        true,
-                     &engine->device.limits, &own->workspace, .error = error,
-                     .stage = &own->stage};
+    pt_launcher l = pt_station_launcher(subject->station, &own->stage, &own->workspace, error);
     cl_mem total = pt_scratch(&l, 1, sizeof(cl_uint)).buffer;
     cl_uint before = 0;
     if (sum)

@@ -31,3 +31,11 @@ void pt_station_close(pt_station *station)
         clReleaseContext(station->context);
     *station = (pt_station){0};
 }
+
+pt_launcher pt_station_launcher(const pt_station *station, const pt_stage *stage,
+                                pt_workspace *workspace, pt_error *error)
+{
+    return (pt_launcher){
+        station->context, station->queue, true,          &station->engine->device.limits,
+        workspace,        .error = error, .stage = stage};
+}

@@ -17,4 +17,8 @@ bool pt_station_open(pt_station *station, cl_device_id device, const pt_topology
                      const pt_options *options, pt_error *error);
 void pt_station_close(pt_station *station);
 
+/* For kernels that are no plan's. */
+pt_launcher pt_station_launcher(const pt_station *station, const pt_stage *stage,
+                                pt_workspace *workspace, pt_error *error);
+
 #endif

@@ -16,7 +16,7 @@ typedef struct pt_subject_kind {
     /* To completion. This is what is timed. */
     bool (*run)(pt_subject *subject, unsigned copy, pt_error *error);
 
-    /* Runs it, and sets `fault` if the result is wrong. */
+    /* Runs it, and sets `fault` if the result is wrong. NULL if it has no result. */
     bool (*verify)(pt_subject *subject, char **fault, pt_error *error);
 
     /* The rest are optional, and untimed. */
@@ -36,6 +36,9 @@ struct pt_subject {
 extern const pt_subject_kind pt_plan_subject;    /* named by a config */
 extern const pt_subject_kind pt_limit_subject;   /* named by a number below PT_LIMIT_SHAPES */
 extern const pt_subject_kind pt_routine_subject; /* named by a baseline or a peer */
+
+extern const pt_subject_kind pt_host_subject;  /* "memory" or "compute" */
+extern const pt_subject_kind pt_gauge_subject; /* "launch" or "build" */
 
 enum { PT_LIMIT_SHAPES = 4 };
 

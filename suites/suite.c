@@ -22,6 +22,7 @@ typedef enum axis {
     DATA,
     SEGMENT_LENGTH,
     KEPT,
+    CACHE,
     SIZE,
     AXES,
     VARIANT = AXES, /* these two add rows to a case, not cases */
@@ -30,9 +31,9 @@ typedef enum axis {
 } axis;
 
 static const char *const keys[] = {
-    "primitive", "type",  "value_type",     "op",     "exclusive", "descending",
-    "in_place",  "data",  "segment_length", "kept",   "size",      "variant",
-    "algorithm", "cases", "description",    "format", "version",   "$schema"};
+    "primitive", "type",           "value_type",  "op",     "exclusive", "descending", "in_place",
+    "data",      "segment_length", "kept",        "cache",  "size",      "variant",    "algorithm",
+    "cases",     "budget",         "description", "format", "version",   "$schema"};
 
 json_t *pt_suite_load(const char *name, pt_error *error)
 {
@@ -59,24 +60,13 @@ json_t *pt_suite_load(const char *name, pt_error *error)
 
 /* ---- One value ---- */
 
-static bool parse_truth(const char *text, bool *value, pt_error *error)
+static bool parse_either(const char *text, const char *no, const char *yes, bool *value,
+                         pt_error *error)
 {
-    static const char *const names[] = {"false", "true"};
+    const char *const names[] = {no, yes};
     const int index = pt_find_name(PT_NAMES("value", names), text, error);
     *value = index == 1;
     return index >= 0;
-}
-
-static bool parse_share(const char *text, double *share, pt_error *error)
-{
-    char *end = NULL;
-    *share = strtod(text, &end);
-    if (end != text && *end == '%') {
-        *share /= 100;
-        end++;
-    }
-    return (end != text && !*end && *share >= 0 && *share <= 1) ||
-           pt_fail(error, PT_INVALID, "'%s' is not a share from 0 to 1, such as 0.5 or 50%%", text);
 }
 
 static bool set_axis(pt_case *c, axis which, const char *text, pt_error *error)
@@ -99,11 +89,11 @@ static bool set_axis(pt_case *c, axis which, const char *text, pt_error *error)
         problem->op = (pt_op)pt_find_name(PT_NAMES("operator", pt_ops), text, error);
         break;
     case EXCLUSIVE:
-        return parse_truth(text, &problem->exclusive, error);
+        return parse_either(text, "false", "true", &problem->exclusive, error);
     case DESCENDING:
-        return parse_truth(text, &problem->descending, error);
+        return parse_either(text, "false", "true", &problem->descending, error);
     case IN_PLACE:
-        return parse_truth(text, &problem->in_place, error);
+        return parse_either(text, "false", "true", &problem->in_place, error);
     case DATA:
         c->data = (pt_data)pt_find_name(PT_NAMES("data", pt_data_names), text, error);
         break;
@@ -111,8 +101,10 @@ static bool set_axis(pt_case *c, axis which, const char *text, pt_error *error)
         if (pt_parse_size(text, &c->segment_length, error) && c->segment_length == 0)
             pt_fail(error, PT_INVALID, "a segment has at least 1 element");
         break;
+    case CACHE:
+        return parse_either(text, "warm", "cold", &c->cold, error);
     case KEPT:
-        return parse_share(text, &c->kept, error);
+        return pt_parse_share(text, &c->kept, error);
     default:
         return pt_parse_size(text, &c->size, error);
     }
@@ -373,6 +365,11 @@ bool pt_suite_expand(pt_suite *suite, const char *name, json_t *document, json_t
         release_level(&levels[1]);
         levels[1] = (level){{0}};
     }
+    const json_t *budget = json_object_get(document, "budget");
+    if (budget && error->status == PT_OK &&
+        !pt_parse_seconds(json_is_string(budget) ? json_string_value(budget) : "", &suite->budget_s,
+                          error))
+        pt_blame(error, "%s: budget", name);
     if (suite->count == 0)
         pt_fail(error, PT_INVALID, "%s",
                 e.meaningless.status ? pt_error_text(&e.meaningless)

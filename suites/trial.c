@@ -1,7 +1,9 @@
 #include "trial.h"
 
 #include "clock.h"
+#include "evict.h"
 #include "names.h"
+#include "placement.h"
 #include "random.h"
 #include "results.h"
 
@@ -12,7 +14,7 @@
  * wakes the device, and then a burst of samples. A long run needs no such start. */
 #define BURST_NS 3e6
 #define LONG_RUN_NS 2e8
-enum { MOST_IN_BURST = 8, MOST_SAMPLES = 200 };
+enum { MOST_IN_BURST = 8, MOST_IN_STEADY_BURST = 2, MOST_SAMPLES = 200 };
 
 /* A subject that has run for this long is let off its least number of turns. */
 #define ENOUGH_NS 3e9
@@ -29,6 +31,8 @@ typedef struct trial {
     const pt_station *station;
     pt_pulse *pulse;
     entrant *entrants;
+    bool steady;
+    pt_evictor *evictor; /* NULL unless the caches are to be cold */
 } trial;
 
 static void beat(const trial *t, const entrant *e)
@@ -55,25 +59,14 @@ static void conclude_by_error(entrant *e, pt_error *error)
     pt_error_clear(error);
 }
 
-/* Binds the thread to one core, or gives it back what it had. */
-static void pin(const pt_station *station, hwloc_bitmap_t had, bool to_one)
-{
-    hwloc_topology_t hwloc = station->topology->hwloc;
-    if (to_one && hwloc_get_cpubind(hwloc, had, HWLOC_CPUBIND_THREAD) != 0)
-        hwloc_bitmap_copy(had, station->topology->allowed);
-    hwloc_bitmap_t set = pt_or_abort(hwloc_bitmap_dup(had));
-    if (to_one && hwloc_get_last_cpu_location(hwloc, set, HWLOC_CPUBIND_THREAD) != 0)
-        hwloc_bitmap_singlify(set);
-    hwloc_set_cpubind(hwloc, set, HWLOC_CPUBIND_THREAD);
-    hwloc_bitmap_free(set);
-}
-
 static bool run_once(const trial *t, entrant *e, pt_error *error)
 {
     pt_subject *subject = &e->subject;
     e->copy = (e->copy + 1) % subject->workload->copies;
     beat(t, e);
     if (subject->kind->restore && !subject->kind->restore(subject, e->copy, error))
+        return false;
+    if (t->evictor && !pt_evict(t->evictor, t->station, error))
         return false;
     const double start = pt_now_ns();
     const bool ok = subject->kind->run(subject, e->copy, error);
@@ -85,19 +78,16 @@ static void take_turn(const trial *t, entrant *e)
 {
     pt_error error = {0};
     const double start = pt_now_ns();
-    hwloc_bitmap_t had = e->subject.pinned ? pt_or_abort(hwloc_bitmap_alloc()) : NULL;
-    if (had)
-        pin(t->station, had, true);
+    hwloc_bitmap_t had = e->subject.pinned ? pt_pin(t->station->topology) : NULL;
     bool ok = e->latest_ns > LONG_RUN_NS || run_once(t, e, &error);
     double burst_ns = 0;
-    for (unsigned i = 0; ok && i < MOST_IN_BURST && burst_ns < BURST_NS; i++) {
+    for (unsigned i = 0;
+         ok && i < (t->steady ? MOST_IN_STEADY_BURST : MOST_IN_BURST) && burst_ns < BURST_NS; i++) {
         ok = run_once(t, e, &error);
-        burst_ns += e->latest_ns;
+        burst_ns += t->evictor ? BURST_NS : e->latest_ns;
         json_array_append_new(e->samples, json_integer((json_int_t)e->latest_ns));
     }
-    if (had)
-        pin(t->station, had, false);
-    hwloc_bitmap_free(had);
+    pt_unpin(t->station->topology, had);
     e->turns++;
     e->spent_ns += pt_now_ns() - start;
     if (!ok)
@@ -107,7 +97,8 @@ static void take_turn(const trial *t, entrant *e)
 static void enter(const trial *t, entrant *e, const json_t *asked)
 {
     static const pt_subject_kind *const kinds[] = {&pt_plan_subject, &pt_limit_subject,
-                                                   &pt_routine_subject};
+                                                   &pt_routine_subject, &pt_host_subject,
+                                                   &pt_gauge_subject};
     const char *kind = json_string_value(json_object_get(asked, "kind"));
     pt_subject *subject = &e->subject;
     subject->kind = kinds[0];
@@ -124,8 +115,8 @@ static void enter(const trial *t, entrant *e, const json_t *asked)
     const double built = pt_now_ns();
     json_object_set_new(e->outcome, "build_ns", json_integer((json_int_t)(built - start)));
     beat(t, e);
-    ok = ok &&
-         (json_object_get(asked, "verified") || subject->kind->verify(subject, &fault, &error));
+    ok = ok && (json_object_get(asked, "verified") || !subject->kind->verify ||
+                subject->kind->verify(subject, &fault, &error));
     /* A serial routine compiles nothing at its first run, so that run tells how long it takes. */
     e->latest_ns = subject->pinned ? pt_now_ns() - built : 0;
     if (ok)
@@ -144,6 +135,17 @@ static void shuffle(size_t *order, size_t count, pt_random *random)
     }
 }
 
+/* A thread that started later would inherit this one's single core, so each subject runs first. */
+static hwloc_bitmap_t settle(const trial *t, size_t count)
+{
+    for (entrant *e = t->entrants; e < t->entrants + count; e++) {
+        pt_error error = {0};
+        if (e->running && !e->subject.pinned && !run_once(t, e, &error))
+            conclude_by_error(e, &error);
+    }
+    return pt_pin_all(t->station->topology);
+}
+
 /* Turns go round until no subject wants one, so drift hits all alike. A fast subject therefore
  * stays as long as any does. Each round has a new order, because a subject gains from following one
  * that used the same buffers, and loses from following one whose threads still spin. */
@@ -153,7 +155,8 @@ static void time_all(const trial *t, size_t count, const json_t *timing)
     const double cutoff = json_number_value(json_object_get(timing, "cutoff"));
     const json_int_t turns = json_integer_value(json_object_get(timing, "turns"));
     size_t *order = pt_or_abort(calloc(count + 1, sizeof *order));
-    pt_random random = {0};
+    pt_random random = {(uint64_t)pt_now_ns(), 0};
+    hwloc_bitmap_t had = t->steady ? settle(t, count) : NULL;
     for (bool more = true; more;) {
         more = false;
         shuffle(order, count, &random);
@@ -164,7 +167,8 @@ static void time_all(const trial *t, size_t count, const json_t *timing)
             take_turn(t, e);
             if (e->spent_ns > wanted_ns + ENOUGH_NS)
                 e->running = false;
-            const bool is_own = e->subject.kind == &pt_plan_subject;
+            const bool is_own =
+                e->subject.kind == &pt_plan_subject || e->subject.kind == &pt_gauge_subject;
             more |=
                 e->running && (e->turns < turns || (is_own && e->spent_ns < wanted_ns &&
                                                     json_array_size(e->samples) < MOST_SAMPLES));
@@ -173,6 +177,7 @@ static void time_all(const trial *t, size_t count, const json_t *timing)
             more &= t->entrants[0].running && pt_summarize(t->entrants[0].samples).min <=
                                                   cutoff * pt_summarize(t->entrants[1].samples).min;
     }
+    pt_unpin(t->station->topology, had);
     free(order);
 }
 
@@ -182,7 +187,10 @@ json_t *pt_run_trial(const pt_station *station, pt_workload *workload, const jso
     const json_t *subjects = json_object_get(request, "subjects");
     const json_t *timing = json_object_get(request, "timing");
     const size_t count = json_array_size(subjects);
-    const trial t = {station, pulse, pt_or_abort(calloc(count + 1, sizeof(entrant)))};
+    pt_evictor evictor = {0};
+    const trial t = {station, pulse, pt_or_abort(calloc(count + 1, sizeof(entrant))),
+                     json_is_true(json_object_get(timing, "steady")),
+                     workload->c.cold ? &evictor : NULL};
     for (size_t i = 0; i < count; i++) {
         entrant *e = &t.entrants[i];
         *e = (entrant){
@@ -208,6 +216,7 @@ json_t *pt_run_trial(const pt_station *station, pt_workload *workload, const jso
         json_array_append_new(outcomes, e->outcome);
     }
     pulse->subject = -1;
+    pt_evictor_release(&evictor);
     free(t.entrants);
     return outcomes;
 }

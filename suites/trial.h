@@ -17,7 +17,8 @@ typedef struct pt_pulse {
  *
  * Without "timing" there are only verdicts. With it, subjects take turns until "seconds" have
  * passed for each and it has had "turns" turns; a slow one is let off sooner. With a "cutoff", the
- * trial ends once the first subject has proved that many times slower than the second.
+ * trial ends once the first subject has proved that many times slower than the second. With
+ * "steady", all threads are pinned and turns are short.
  *
  * The reply has an outcome for each subject: "status", and "reason" or "samples_ns". */
 json_t *pt_run_trial(const pt_station *station, pt_workload *workload, const json_t *request,

@@ -2,12 +2,13 @@
 #include "worker.h"
 
 #include "clock.h"
+#include "file.h"
 #include "results.h"
 #include "text.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
+
 #include <poll.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -190,12 +191,6 @@ void pt_worker_stop(pt_worker *worker)
         end(worker, true);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    remove(path);
-    return 0;
-}
-
 void pt_worker_release(pt_worker *worker)
 {
     for (size_t i = 0; i < worker->builder_count; i++) {
@@ -204,8 +199,7 @@ void pt_worker_release(pt_worker *worker)
         free(worker->builders[i].failed_probe);
     }
     pt_worker_stop(worker);
-    if (worker->builders_folder)
-        nftw(worker->builders_folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    pt_remove_folder(worker->builders_folder);
     free(worker->builders_folder);
     free(worker->builders);
     free(worker->failed_probe);
@@ -216,13 +210,11 @@ void pt_worker_release(pt_worker *worker)
 
 void pt_hire_builders(pt_worker *worker, size_t count)
 {
-    const char *parent = getenv("TMPDIR");
-    char *folder =
-        pt_or_abort(pt_format("%s/primtune-XXXXXX", parent && *parent ? parent : "/tmp"));
-    if (count < 2 || !mkdtemp(folder)) {
-        free(folder);
+    pt_error ignored = {0};
+    char *folder = count < 2 ? NULL : pt_make_temporary_folder(&ignored);
+    pt_error_clear(&ignored);
+    if (!folder)
         return;
-    }
     pt_worker_stop(worker); /* it starts again with the builders' cache */
     worker->cache_folder = worker->builders_folder = folder;
     worker->builder_count = pt_min(count, PT_MOST_BUILDERS);

@@ -97,7 +97,7 @@ static json_t *run_trial(worker *w, const json_t *request)
         return reply;
     }
     json_t *outcomes = pt_run_trial(&w->station, &w->workload, request, &w->page->pulse);
-    const pt_traffic traffic = judges ? pt_workload_traffic(&w->workload) : (pt_traffic){0};
+    const pt_traffic traffic = pt_workload_traffic(&w->workload);
     const size_t bytes =
         2 * (traffic.copied + traffic.values_copied) + traffic.read + traffic.flags_read;
     return json_pack("{s:o, s:I, s:I, s:I}", "outcomes", outcomes, "bytes", (json_int_t)bytes,

@@ -58,6 +58,11 @@ static bool fill_inputs(pt_workload *w, pt_error *error)
         if (!pt_case_read_files(c, in, flags, values, error))
             return false;
     }
+    const uint8_t *flags = host_at(&w->array[PT_FLAGS], 0);
+    size_t dropped = 0;
+    for (size_t i = 0; c->problem.primitive == PT_PACK && i < c->size; i++)
+        dropped += !flags[i];
+    w->output_count = c->size - dropped;
     return true;
 }
 
@@ -131,6 +136,11 @@ void pt_workload_release(pt_workload *w)
     free(w->expected.out);
     free(w->expected.values_out);
     *w = (pt_workload){0};
+}
+
+void *pt_workload_host_array(const pt_workload *w, unsigned which, unsigned copy)
+{
+    return host_at(&w->array[which], copy);
 }
 
 pt_operands pt_workload_on_host(const pt_workload *w, unsigned copy)
@@ -285,7 +295,7 @@ bool pt_workload_inputs_intact(const pt_workload *w, bool *intact, pt_error *err
 pt_traffic pt_workload_traffic(const pt_workload *w)
 {
     const size_t size = pt_element_size(&w->c.problem);
-    const size_t copied = w->c.problem.primitive == PT_REDUCE ? 0 : pt_output_count(&w->expected);
+    const size_t copied = w->c.problem.primitive == PT_REDUCE ? 0 : w->output_count;
     return (pt_traffic){copied * size, (w->c.size - copied) * size, w->array[PT_FLAGS].count,
                         w->array[PT_VALUES_IN].count * w->array[PT_VALUES_IN].element_size};
 }

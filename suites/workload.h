@@ -25,6 +25,7 @@ typedef struct pt_workload {
     uint64_t initial;
     pt_operands expected; /* of copy 0 */
     uint64_t expected_kept;
+    size_t output_count;           /* of copy 0 */
     double upload_ns, download_ns; /* of one copy's inputs, and of the outputs */
 } pt_workload;
 
@@ -36,9 +37,10 @@ bool pt_workload_create(pt_workload *w, const pt_case *c, bool rotates, cl_conte
                         cl_command_queue queue, pt_error *error);
 void pt_workload_release(pt_workload *w);
 
-/* Asks the oracle, once. Judging and the traffic need it. */
+/* Asks the oracle, once. Judging needs it. */
 bool pt_workload_solve(pt_workload *w, pt_error *error);
 
+void *pt_workload_host_array(const pt_workload *w, unsigned which, unsigned copy);
 pt_operands pt_workload_on_host(const pt_workload *w, unsigned copy);
 pt_device_operands pt_workload_on_device(const pt_workload *w, unsigned copy);
 

@@ -4,6 +4,7 @@
 #include "model.h"
 
 #include "error.h"
+#include "results.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -43,17 +44,12 @@ static void *zeroed(size_t count, size_t size)
     return pt_or_abort(calloc(count + 1, size));
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void add_axis(pt_model *m, pt_space space, size_t axis)
 {
     double *values = zeroed(space.count, sizeof *values);
     for (size_t i = 0; i < space.count; i++)
         values[i] = space.value[i * space.axes + axis];
-    qsort(values, space.count, sizeof *values, ascending);
+    qsort(values, space.count, sizeof *values, pt_compare_doubles);
     size_t distinct = 0;
     for (size_t i = 0; i < space.count; i++)
         if (distinct == 0 || values[i] != values[distinct - 1])
@@ -61,7 +57,7 @@ static void add_axis(pt_model *m, pt_space space, size_t axis)
     m->row_of_axis[axis] = distinct > 1 ? m->axes++ : SIZE_MAX;
     for (size_t i = 0; distinct > 1 && i < space.count; i++) {
         const double *value = &space.value[i * space.axes + axis];
-        const double *found = bsearch(value, values, distinct, sizeof *values, ascending);
+        const double *found = bsearch(value, values, distinct, sizeof *values, pt_compare_doubles);
         const size_t at = m->row_of_axis[axis] * space.count + i;
         m->rank[at] = (float)(found - values) / (float)(distinct - 1);
         m->is_power[at] = pt_is_power_of_two(*value);

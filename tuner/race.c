@@ -3,7 +3,7 @@
 #include "stages.h"
 
 #include "clock.h"
-#include "results.h"
+#include "series.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -65,9 +65,6 @@ static json_t *run_heat(pt_tuner *tuner, const void *context)
 
 static pt_margin margin_of(const double *gains, unsigned count)
 {
-    /* Student's t at 97.5%, by degrees of freedom. */
-    static const double t[MOST_PROCESSES] = {0,    12.71, 4.30, 3.18, 2.78,
-                                             2.57, 2.45,  2.36, 2.31, 2.26};
     if (count < 2)
         return (pt_margin){0};
     double mean = 0;
@@ -76,7 +73,7 @@ static pt_margin margin_of(const double *gains, unsigned count)
         mean += gains[i] / count;
     for (unsigned i = 0; i < count; i++)
         squares += (gains[i] - mean) * (gains[i] - mean);
-    const double half = t[count - 1] * sqrt(squares / (count - 1) / count);
+    const double half = pt_student_t(0.025, count - 1) * sqrt(squares / (count - 1) / count);
     return (pt_margin){exp(mean), exp(mean - half), exp(mean + half), count};
 }
 

@@ -8,43 +8,14 @@
 
 /* ---- Recording ---- */
 
-json_t *pt_t4_new(void)
-{
-    return json_pack("{s:s, s:{s:s}, s:[]}", "schema_version", "1.0.0", "metadata", "timeunit",
-                     "milliseconds", "results");
-}
-
 void pt_t4_add(json_t *t4, const char *search, const pt_config *config, const json_t *outcome,
                bool is_start)
 {
-    static const char *const invalidity[] = {
-        [PT_PASSED] = "correct",        [PT_WAS_REFUSED] = "constraints",
-        [PT_DID_NOT_BUILD] = "compile", [PT_WRONG] = "correctness",
-        [PT_TIMED_OUT] = "timeout",     [PT_CRASHED] = "runtime",
-    };
-    const pt_setting *setting = &config->stage[0];
-    json_t *configuration = json_pack("{s:s}", "variant", setting->variant->name);
-    for (unsigned i = 0; setting->variant->params[i].name; i++)
-        json_object_set_new(configuration, setting->variant->params[i].name,
-                            json_integer(setting->value[i]));
-
-    const pt_verdict verdict = pt_verdict_of(outcome);
-    const json_t *samples = json_object_get(outcome, "samples_ns");
-    json_t *runtimes = json_array();
-    for (size_t i = 0; i < json_array_size(samples); i++)
-        json_array_append_new(runtimes,
-                              json_real(json_number_value(json_array_get(samples, i)) / 1e6));
-    json_t *time = verdict == PT_PASSED
-                       ? json_real(json_number_value(json_object_get(outcome, "scaled_ns")) / 1e6)
-                       : json_string(pt_reason_of(outcome));
-    json_array_append_new(
-        json_object_get(t4, "results"),
-        json_pack("{s:s, s:o, s:{s:f, s:o}, s:s, s:i, s:[{s:s, s:o, s:s}], s:[s], s:o*}", "search",
-                  search, "configuration", configuration, "times", "compilation_time",
-                  json_number_value(json_object_get(outcome, "build_ns")) / 1e6, "runtimes",
-                  runtimes, "invalidity", invalidity[verdict], "correctness", verdict == PT_PASSED,
-                  "measurements", "name", "time", "value", time, "unit", "ms", "objectives", "time",
-                  "start", is_start ? json_true() : NULL));
+    json_t *result = pt_t4_result(search, pt_config_format(config).text, outcome,
+                                  json_number_value(json_object_get(outcome, "scaled_ns")));
+    if (is_start)
+        json_object_set_new(result, "start", json_true());
+    json_array_append_new(json_object_get(t4, "results"), result);
 }
 
 /* ---- Replaying ---- */

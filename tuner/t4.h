@@ -3,10 +3,8 @@
 #define PT_T4_H
 
 #include "config.h"
-#include "document.h"
+#include "convert.h"
 #include "search.h"
-
-json_t *pt_t4_new(void);
 
 /* `search` names what was being tuned. `is_start` says that the search began at this config. */
 void pt_t4_add(json_t *t4, const char *search, const pt_config *config, const json_t *outcome,
