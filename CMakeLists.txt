@@ -47,7 +47,8 @@ target_sources(pt_results PRIVATE ${report_styles})
 
 # The baselines and the oracle are optimised in every kind of build.
 set(baseline_flags -O3)
-set_source_files_properties(suites/serial_loops.c suites/serial_sort.c suites/oracle.c suites/generate.c suites/host_subject.c
+set_source_files_properties(suites/serial_loops.c suites/serial_sort.c suites/serial_moves.c suites/oracle.c suites/oracle_moves.c
+     suites/generate.c suites/host_subject.c
     
     PROPERTIES COMPILE_OPTIONS ${baseline_flags})
 set_source_files_properties(suites/machine.c PROPERTIES COMPILE_DEFINITIONS

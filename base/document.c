@@ -15,8 +15,7 @@ json_t *pt_new_document(pt_format_id format)
 
 json_t *pt_parse_json(const char *name, const char *text, size_t size, pt_error *error)
 {
-    /* Windows editors start a file with a byte-order mark, which RFC 8259 lets a reader ignore. */
-    const size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    const size_t mark = pt_byte_order_mark(text, size); /* RFC 8259 lets a reader ignore it */
     json_error_t mistake;
     json_t *json = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &mistake);
     if (!json)

@@ -1,6 +1,6 @@
 /* The part of the public interface that needs no OpenCL. Programs include primtune.h. */
-#ifndef PRIMTUNE_TYPES_H
-#define PRIMTUNE_TYPES_H
+#ifndef PT_PRIMTUNE_TYPES_H
+#define PT_PRIMTUNE_TYPES_H
 
 typedef enum pt_status {
     PT_OK,

@@ -68,6 +68,11 @@ char *pt_take(pt_text *text)
     return data;
 }
 
+size_t pt_byte_order_mark(const char *text, size_t size)
+{
+    return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
 uint64_t pt_hash(uint64_t hash, const void *data, size_t length)
 {
     const unsigned char *bytes = data;

@@ -11,9 +11,10 @@
 
 typedef struct bench {
     pt_suite suite;
-    json_t *profile, *document, *borrowed;
+    pt_tuning tuning;
+    json_t *document, *borrowed;
     double seconds;
-    pt_rounds rounds;
+    pt_sampling rounds;
 } bench;
 
 static bool is_in_rounds(const bench *b)
@@ -48,7 +49,7 @@ static void measure(cli_state *cli, pt_worker *worker, void *context)
     const pt_benchmark benchmark = {
         .worker = worker,
         .topology = &cli->topology,
-        .chooser = {&worker->device, b->profile, .may_block = true},
+        .chooser = {&worker->device, b->tuning, .may_block = true},
         .configs = cli->configs,
         .borrowed = b->borrowed,
         .sweeps = cli->option[OPT_SWEEP],
@@ -75,7 +76,7 @@ static void measure(cli_state *cli, pt_worker *worker, void *context)
 static bool plan_sampling(cli_state *cli, bench *b)
 {
     enum { PAIRED_BUDGET_S = 60 };
-    pt_rounds *rounds = &b->rounds;
+    pt_sampling *rounds = &b->rounds;
     rounds->budget_s =
         b->suite.budget_s > 0 || rounds->baton->socket < 0 ? b->suite.budget_s : PAIRED_BUDGET_S;
     if (!cli_not_both(cli, OPT_PROCESSES, OPT_SAMPLING_BUDGET) ||
@@ -118,14 +119,14 @@ static int run(cli_state *cli)
     pt_baton baton = pt_baton_find();
     bench b = {.borrowed = json_object(), .rounds = {.baton = &baton, .on_round = show_round}};
     int status = EXIT_BAD_USE;
-    const char *profile = cli_profile_path(cli);
+
     const bool plain = cli->operand_count > 0 || cli->option[OPT_CONFIG];
     if (cli->option[OPT_PEERS] && !pt_peers()[0])
         pt_fail(&cli->error, PT_INVALID,
                 "no peer was built; install libboost-dev, libtbb-dev or libhwy-dev and rebuild");
     else if (cli_suite(cli, plain ? NULL : "quick", 1 << 24, &b.suite) && plan_sampling(cli, &b) &&
              borrow_configs(cli, b.borrowed) && cli_check_output(cli, cli->option[OPT_OUTPUT]) &&
-             (!profile || (b.profile = pt_profile_read(profile, &cli->error))) &&
+             pt_host_tuning(&b.tuning, cli->option[OPT_PROFILE], &cli->error) &&
              cli_find_devices(cli) && (!is_in_rounds(&b) || cli_empty_caches(cli))) {
         b.document = pt_new_results(&cli->topology);
         cli_record_command(cli, b.document);
@@ -134,7 +135,7 @@ static int run(cli_state *cli)
         status = cli_conclude(cli, b.document, completed);
     }
     pt_suite_release(&b.suite);
-    json_decref(b.profile);
+    pt_tuning_release(&b.tuning);
     json_decref(b.borrowed);
     json_decref(b.document);
     return status;
@@ -144,11 +145,11 @@ const cli_command bench_command = {
     .name = "bench",
     .operands = "[SUITE | PRIMITIVE...]",
     .summary = "Verify and time kernels against serial code and the memory limit",
-    .details =
-        "A suite is quick (the default), ci, full, textbook or a JSON file. Axes take lists,\n"
-        "and several --config are timed in turns. ci is measured in rounds, for compare.\n"
-        "In the table, 'serial' is the speed-up over one core and 'limit' the share of the\n"
-        "speed at which this device can move the same bytes.",
+    .details = "A suite is quick (the default), ci, full, relatives, textbook or a JSON file. Axes "
+               "take lists,\n"
+               "and several --config are timed in turns. ci is measured in rounds, for compare.\n"
+               "In the table, 'serial' is the speed-up over one core and 'limit' the share of the\n"
+               "speed at which this device can move the same bytes.",
     .example = "scan sort --type u32,f32 --size 2^20,2^24 --peers -o results.json",
     .options =
         (const cli_option[]){OPT_OUTPUT,  PROBLEM_OPTIONS, INPUT_OPTIONS,       OPT_DEVICE,

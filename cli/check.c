@@ -13,7 +13,8 @@ typedef struct checking {
     cli_state *cli;
     pt_suite suite;
     size_t max_size, random_count;
-    json_t *profile, *document;
+    pt_tuning tuning;
+    json_t *document;
     pt_worker *worker;
     json_int_t device;
     size_t tally[PT_CRASHED + 1];
@@ -88,7 +89,9 @@ static bool check_item(checking *k, const pt_item *item)
     bool going = true;
     for (const pt_variant *const *variant = pt_variants; going && *variant; variant++) {
         if (!pt_item_admits(item, *variant) || (json_array_size(item->variants) == 0 &&
-                                                !pt_variant_is_safe(*variant, &device->limits)))
+                                                (!pt_variant_is_safe(*variant, &device->limits) ||
+                                                 ((*variant)->class == PT_CLASS_TEXTBOOK &&
+                                                  c->problem.primitive != (*variant)->primitive))))
             continue;
         pt_config_suggest(&config, *variant, &device->limits, &c->problem);
         going = k->random_count ? check_at_random(k, c, *variant) : check_config(k, c, &config);
@@ -98,22 +101,21 @@ static bool check_item(checking *k, const pt_item *item)
 }
 
 /* An entry whose variant is gone is passed over, as it is when a config is chosen. */
-static bool check_entry(checking *k, json_t *json, const json_t *model)
+static bool check_entry(checking *k, const pt_profile_entry *entry)
 {
+    const pt_device *device = &k->worker->device;
+    const pt_model model = pt_model_of(device);
     pt_error passed_over = {0};
-    pt_profile_entry entry;
     pt_config config;
-    const bool applies = pt_profile_entry_from_json(&entry, json, &passed_over) &&
-                         pt_profile_entry_fits(&entry, model) &&
-                         pt_config_parse(&config, entry.config, &k->worker->device.limits,
-                                         &entry.problem, &passed_over);
+    const bool applies =
+        pt_model_fits(&entry->model, &model) &&
+        pt_config_parse(&config, entry->config, &device->limits, &entry->problem, &passed_over);
     pt_error_clear(&passed_over);
     for (const pt_item *item = k->suite.items; applies && item < k->suite.items + k->suite.count;
          item++) {
-        if (pt_item_admits(item, config.stage[0].variant) && !item->c.files.input) {
+        if (pt_item_admits(item, config.stage[0].variant) && !pt_case_is_from_files(&item->c)) {
             pt_case c = item->c;
-            c.problem = entry.problem;
-            c.seeded = c.problem.exclusive && !pt_ops[c.problem.op].has_identity;
+            c.problem = entry->problem;
             return check_config(k, &c, &config);
         }
     }
@@ -129,19 +131,19 @@ static void check_device(cli_state *cli, pt_worker *worker, void *context)
     bool going = true;
     for (size_t i = 0; going && i < k->suite.count; i++)
         going = check_item(k, &k->suite.items[i]);
-    const json_t *entries = json_object_get(k->profile, "entries");
-    json_t *model = pt_model_to_json(&worker->device);
-    for (size_t i = 0; going && !cli->option[OPT_CONFIG] && i < json_array_size(entries); i++)
-        going = check_entry(k, json_array_get(entries, i), model);
-    json_decref(model);
+    for (size_t i = 0; going && !cli->option[OPT_CONFIG] && i < k->tuning.count; i++)
+        going = check_entry(k, &k->tuning.entries[i]);
 }
 
 static bool names_a_problem(const cli_state *cli)
 {
-    static const cli_option axes[] = {PROBLEM_OPTIONS, OPT_INPUT, OPT_RANDOM};
+    static const cli_option axes[] = {PROBLEM_OPTIONS, FILE_OPTIONS, OPT_RANDOM};
     bool named = false;
     for (size_t i = 0; i < PT_LENGTH(axes); i++)
         named |= cli->option[axes[i]] != NULL;
+    for (int i = 0; i < cli->operand_count; i++)
+        for (unsigned relative = PT_FAMILIES; relative < PT_PRIMITIVES; relative++)
+            named |= strcmp(cli->operands[i], pt_primitives[relative].name) == 0;
     return named;
 }
 
@@ -149,13 +151,13 @@ static int run(cli_state *cli)
 {
     checking k = {cli, .max_size = (1 << 20) + 7};
     int status = EXIT_BAD_USE;
-    const char *profile = cli_profile_path(cli);
+
     if (cli_suite(cli, names_a_problem(cli) ? NULL : "check", PT_ANY_SIZE, &k.suite) &&
         cli_size(cli, OPT_MAX_SIZE, &k.max_size) && cli_size(cli, OPT_RANDOM, &k.random_count) &&
         cli_not_both(cli, OPT_RANDOM, OPT_CONFIG) && cli_not_both(cli, OPT_RANDOM, OPT_INPUT) &&
         cli_check_output(cli, cli->option[OPT_OUTPUT]) &&
-        (!profile || (k.profile = pt_profile_read(profile, &cli->error))) &&
-        cli_find_devices(cli) && cli_empty_caches(cli)) {
+        pt_host_tuning(&k.tuning, cli->option[OPT_PROFILE], &cli->error) && cli_find_devices(cli) &&
+        cli_empty_caches(cli)) {
         k.document = pt_new_results(&cli->topology);
         cli_record_command(cli, k.document);
         const bool completed = cli_for_each_device(cli, false, check_device, &k);
@@ -167,7 +169,7 @@ static int run(cli_state *cli)
         status = failed ? EXIT_FAULTY_RESULT : status;
     }
     pt_suite_release(&k.suite);
-    json_decref(k.profile);
+    pt_tuning_release(&k.tuning);
     json_decref(k.document);
     return status;
 }
@@ -180,9 +182,8 @@ const cli_command check_command = {
         "Each runs at awkward sizes and offsets, and is compared with an oracle. So is each entry\n"
         "of a profile. A failure prints the command that repeats it.",
     .example = "scan --type f32,f64 --op add,min",
-    .options = (const cli_option[]){OPT_OUTPUT, PROBLEM_OPTIONS, OPT_SIZE, OPT_MAX_SIZE, OPT_INPUT,
-                                    OPT_FLAGS, OPT_VALUES, OPT_DEVICE, OPT_VARIANT, OPT_CONFIG,
-                                    OPT_PROFILE, OPT_RANDOM, OPT_SEED, OPT_TIMEOUT,
-                                    OPT_REUSE_BUILDS, OPT_END},
+    .options = (const cli_option[]){OPT_OUTPUT, PROBLEM_OPTIONS, OPT_SIZE, OPT_MAX_SIZE,
+                                    FILE_OPTIONS, OPT_DEVICE, OPT_VARIANT, OPT_CONFIG, OPT_PROFILE,
+                                    OPT_RANDOM, OPT_SEED, OPT_TIMEOUT, OPT_REUSE_BUILDS, OPT_END},
     .run = run,
 };

@@ -15,11 +15,22 @@ typedef enum cli_option {
     OPT_INPUT,
     OPT_FLAGS,
     OPT_VALUES,
+    OPT_OFFSETS,
     OPT_OUTPUT,
     OPT_VALUES_OUTPUT,
     OPT_TYPE,
     OPT_VALUE_TYPE,
+    OPT_VALUE_SIZE,
+    OPT_IN_TYPE,
     OPT_OP,
+    OPT_OPERATOR,
+    OPT_OPERATOR_TEXT,
+    OPT_FIELDS,
+    OPT_COMMUTES,
+    OPT_MAP,
+    OPT_PREDICATE,
+    OPT_REVERSE,
+    OPT_BITS,
     OPT_INITIAL,
     OPT_EXCLUSIVE,
     OPT_DESCENDING,
@@ -65,10 +76,13 @@ typedef enum cli_option {
     OPTIONS,
 } cli_option;
 
-#define PROBLEM_OPTIONS                                                                            \
-    OPT_TYPE, OPT_VALUE_TYPE, OPT_OP, OPT_EXCLUSIVE, OPT_DESCENDING, OPT_IN_PLACE, OPT_OUT_OF_PLACE
-#define INPUT_OPTIONS                                                                              \
-    OPT_SIZE, OPT_DATA, OPT_SEGMENT_LENGTH, OPT_KEPT, OPT_INPUT, OPT_FLAGS, OPT_VALUES
+#define WHAT_OPTIONS                                                                               \
+    OPT_TYPE, OPT_VALUE_TYPE, OPT_VALUE_SIZE, OPT_IN_TYPE, OPT_OP, OPT_OPERATOR,                   \
+        OPT_OPERATOR_TEXT, OPT_FIELDS, OPT_COMMUTES, OPT_MAP, OPT_PREDICATE, OPT_EXCLUSIVE,        \
+        OPT_REVERSE, OPT_DESCENDING, OPT_BITS
+#define PROBLEM_OPTIONS WHAT_OPTIONS, OPT_IN_PLACE, OPT_OUT_OF_PLACE
+#define FILE_OPTIONS OPT_INPUT, OPT_FLAGS, OPT_VALUES, OPT_OFFSETS
+#define INPUT_OPTIONS OPT_SIZE, OPT_DATA, OPT_SEGMENT_LENGTH, OPT_KEPT, FILE_OPTIONS
 
 typedef struct cli_state {
     char *option[OPTIONS]; /* NULL if it was not given; "" for one that takes no value */
@@ -114,7 +128,16 @@ bool cli_seconds(cli_state *cli, cli_option option, double *value);
 bool cli_not_both(cli_state *cli, cli_option a, cli_option b);
 
 /* The axes that the options give. */
-json_t *cli_axes(const cli_state *cli);
+json_t *cli_axes(cli_state *cli);
+
+/* The axis that an option sets, or NULL. */
+const char *cli_option_axis(cli_option option);
+
+/* ---- cases.c ---- */
+
+/* The cases that the operands and options name. Without a suite among the operands, `unnamed_suite`
+ * serves if it is not NULL. */
+bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, pt_suite *suite);
 
 /* ---- output.c ---- */
 
@@ -130,16 +153,12 @@ bool cli_emit(cli_state *cli, const char *path, char *text);
 /* Loads the topology, and selects the devices that --device matches, or all. */
 bool cli_find_devices(cli_state *cli);
 
+/* Fails, with the choices, if several are selected. */
+bool cli_one_device(cli_state *cli);
+
 /* Gives the workers empty program caches, primtune's and the drivers' own, unless --reuse-builds.
  * Development drivers share a version string, so a cache cannot tell them apart. */
 bool cli_empty_caches(cli_state *cli);
-
-/* The cases that the operands and options name. Without a suite among the operands, `unnamed_suite`
- * serves if it is not NULL. */
-bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, pt_suite *suite);
-
-/* --profile, or else $PRIMTUNE_PROFILE. NULL for none. */
-const char *cli_profile_path(const cli_state *cli);
 
 /* Checks that an output option's file can be written, and is none of the files that are read. */
 bool cli_check_output(cli_state *cli, const char *path);

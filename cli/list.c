@@ -31,6 +31,17 @@ static void print_variant(const pt_variant *variant, bool with_params)
     }
 }
 
+static void print_relatives(void)
+{
+    for (pt_primitive family = 0; family <= PT_SORT; family++) {
+        printf("\nthe variants of %s also do:", pt_primitives[family].name);
+        for (unsigned relative = PT_FAMILIES; relative < PT_PRIMITIVES; relative++)
+            if (pt_primitives[relative].family == family)
+                printf(" %s", pt_primitives[relative].name);
+    }
+    putchar('\n');
+}
+
 static int run(cli_state *cli)
 {
     pt_suite suite;
@@ -48,6 +59,8 @@ static int run(cli_state *cli)
                 print_variant(*variant, cli->operand_count > 0 || cli->option[OPT_VARIANT]);
         }
     }
+    if (ok && !cli->option[OPT_JSON] && !cli->option[OPT_VARIANT] && cli->operand_count == 0)
+        print_relatives();
     if (ok && cli->option[OPT_JSON] && json_dumpf(list, stdout, JSON_INDENT(1)) == 0)
         putchar('\n');
     json_decref(list);

@@ -1,6 +1,7 @@
 /* The table of options, and what is derived from it: parsing, help and axes. */
 #include "cli.h"
 
+#include "file.h"
 #include "names.h"
 #include "units.h"
 
@@ -11,19 +12,39 @@ typedef struct option_info {
     const char *name;
     const char *value; /* NULL if it takes none */
     const char *help;
-    const char *axis; /* the axis that it sets; such an option takes a list */
+    const char
+        *axis; /* the axis that it sets; such an option takes a list, unless its value is text */
 } option_info;
 
 static const option_info options[OPTIONS] = {
     [OPT_INPUT] = {"input", "FILE", "your own data: .npy, or raw elements with --type", NULL},
-    [OPT_FLAGS] = {"flags", "FILE", "segscan's or pack's flags: .npy, or raw bytes", NULL},
-    [OPT_VALUES] = {"values", "FILE", "values to sort along: .npy, or raw with --value-type", NULL},
+    [OPT_FLAGS] = {"flags", "FILE", "heads of segments, or what to keep: .npy, or raw bytes", NULL},
+    [OPT_VALUES] = {"values", "FILE", "a value for each key: .npy, or raw with --value-type", NULL},
+    [OPT_OFFSETS] = {"offsets", "FILE", "where segments start, and the last ends: .npy, or raw u64",
+                     NULL},
     [OPT_OUTPUT] = {"output", "FILE", "where to write; also -o", NULL},
-    [OPT_VALUES_OUTPUT] = {"values-output", "FILE", "where to write the sorted values", NULL},
+    [OPT_VALUES_OUTPUT] = {"values-output", "FILE", "where to write the values, totals or lengths",
+                           NULL},
     [OPT_TYPE] = {"type", "TYPE", "the element type:", "type"},
-    [OPT_VALUE_TYPE] = {"value-type", "TYPE", "the type of a sort's values", "value_type"},
+    [OPT_VALUE_TYPE] = {"value-type", "TYPE", "the type of the values, lengths or indices",
+                        "value_type"},
     [OPT_OP] = {"op", "OP", "the operator:", "op"},
-    [OPT_INITIAL] = {"initial", "VALUE", "stands in front of the input, or of each segment", NULL},
+    [OPT_VALUE_SIZE] = {"value-size", "BYTES", "a sort's values are this large, up to 16",
+                        "value_size"},
+    [OPT_IN_TYPE] = {"in-type", "TYPE", "the input's type, if it is not the output's", "in_type"},
+    [OPT_OPERATOR] = {"operator", "FILE", "your own: OpenCL C that defines combine(a, b)",
+                      "operator"},
+    [OPT_OPERATOR_TEXT] = {"operator-text", "CODE", "the same, without a file", "operator"},
+    [OPT_FIELDS] = {"fields", "N", "your operator defines element, as large as N of --type",
+                    "fields"},
+    [OPT_COMMUTES] = {"commutes", NULL, "your operator's operands may change places", "commutes"},
+    [OPT_MAP] = {"map", "CODE", "an expression in x and its index i, taken in place of x", "map"},
+    [OPT_PREDICATE] = {"predicate", "CODE", "an expression in x and i, in place of flags",
+                       "predicate"},
+    [OPT_REVERSE] = {"reverse", NULL, "scan from the last element to the first", "reverse"},
+    [OPT_BITS] = {"bits", "FROM:TO", "sort by these bits only, TO not included", "bits"},
+    [OPT_INITIAL] = {"initial", "VALUE",
+                     "stands in front of the input or each segment; unpack fills with it", NULL},
     [OPT_EXCLUSIVE] = {"exclusive", NULL, "a scan leaves each element out of its own result",
                        "exclusive"},
     [OPT_DESCENDING] = {"descending", NULL, "sort from the greatest key down", "descending"},
@@ -34,8 +55,8 @@ static const option_info options[OPTIONS] = {
                   "size"},
     [OPT_MAX_SIZE] = {"max-size", "N", "the largest size to try (default 2^20+7)", NULL},
     [OPT_DATA] = {"data", "NAME", "the distribution:", "data"},
-    [OPT_SEGMENT_LENGTH] = {"segment-length", "N", "segscan's mean segment (default 32)",
-                            "segment_length"},
+    [OPT_SEGMENT_LENGTH] = {"segment-length", "N",
+                            "the mean length of a segment or run (default 32)", "segment_length"},
     [OPT_KEPT] = {"kept", "SHARE", "the share that pack keeps (default 0.5)", "kept"},
     [OPT_CACHE] = {"cache", "STATE",
                    "warm (the default), or cold: empty the data caches before each sample",
@@ -87,6 +108,18 @@ const char *cli_option_name(cli_option option)
     return options[option].name;
 }
 
+const char *cli_option_axis(cli_option option)
+{
+    return options[option].axis;
+}
+
+static bool takes_list(cli_option option)
+{
+    const char *value = options[option].value;
+    return options[option].axis &&
+           (!value || (strcmp(value, "CODE") != 0 && option != OPT_OPERATOR));
+}
+
 static cli_option find_option(cli_state *cli, const cli_command *command, const char *word,
                               size_t length)
 {
@@ -120,7 +153,7 @@ static void store(cli_state *cli, const cli_command *command, cli_option which, 
     if ((which == OPT_CONFIG || which == OPT_CONFIGS_FROM) && earlier &&
         command->takes_several_configs)
         return;
-    if (earlier && options[which].value && !options[which].axis)
+    if (earlier && options[which].value && !takes_list(which))
         pt_fail(&cli->error, PT_INVALID, "--%s is given twice", options[which].name);
     cli->option[which] =
         pt_or_abort(earlier && *value ? pt_format("%s,%s", earlier, value) : strdup(value));
@@ -202,7 +235,25 @@ bool cli_not_both(cli_state *cli, cli_option a, cli_option b)
                    options[b].name);
 }
 
-json_t *cli_axes(const cli_state *cli)
+/* Code goes into JSON, which is UTF-8, and to compilers, which do not all skip a byte-order mark.
+ */
+static json_t *code_of(cli_state *cli, cli_option which)
+{
+    enum { LARGEST_CODE = 1 << 20 };
+    const char *given = cli->option[which];
+    size_t size = strlen(given);
+    char *text = which == OPT_OPERATOR ? pt_read_file(given, LARGEST_CODE, &size, &cli->error)
+                                       : pt_or_abort(strdup(given));
+    json_t *code =
+        text && strlen(text) == size ? json_string(text + pt_byte_order_mark(text, size)) : NULL;
+    if (!code)
+        pt_fail(&cli->error, PT_INVALID, "--%s: %s is not text in UTF-8", options[which].name,
+                which == OPT_OPERATOR ? given : "it");
+    free(text);
+    return code;
+}
+
+json_t *cli_axes(cli_state *cli)
 {
     json_t *axes = json_object();
     for (cli_option which = 1; which < OPTIONS; which++) {
@@ -212,6 +263,10 @@ json_t *cli_axes(const cli_state *cli)
         if (!json_object_get(axes, o->axis))
             json_object_set_new(axes, o->axis, json_array());
         json_t *values = json_object_get(axes, o->axis);
+        if (!takes_list(which)) {
+            json_array_append_new(values, code_of(cli, which));
+            continue;
+        }
         if (!o->value)
             json_array_append_new(values, json_boolean(which != OPT_OUT_OF_PLACE));
         char *list = pt_or_abort(strdup(cli->option[which]));

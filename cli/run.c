@@ -1,64 +1,89 @@
-/* Runs one primitive on the user's files, through the public library. */
+/* Runs one primitive on your files, by the path that the library's calls take. */
 #include "cli.h"
 
 #include "element.h"
 #include "file.h"
+#include "request.h"
 #include "station.h"
 #include "text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The kernels read and write these on the device. Scan and sort have no separate output. */
+/* An output that is in place has no buffer of its own. */
 typedef struct running {
     pt_case c;
-    uint64_t initial; /* an element, in its first bytes */
+    pt_element initial; /* as it lies in memory */
     pt_station station;
-    pt_buffer buffer[PT_ARRAYS];
+    cl_mem buffer[PT_ARRAYS];
     void *mapped[PT_ARRAYS];
 } running;
 
-static bool check_request(cli_state *cli, running *r, const pt_suite *suite)
+static bool check_files(cli_state *cli, const pt_case *c)
 {
+    static const cli_option options[PT_KEPT] = {OPT_INPUT,   OPT_FLAGS,  OPT_VALUES,
+                                                OPT_OFFSETS, OPT_OUTPUT, OPT_VALUES_OUTPUT};
     char *const *given = cli->option;
-    pt_error *error = &cli->error;
-    if (suite->count != 1)
-        return pt_fail(error, PT_INVALID, "run takes one primitive, one type and one operator");
-    r->c = suite->items[0].c;
-    const pt_problem *problem = &r->c.problem;
-    const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
-    if (primitive->has_flags && !given[OPT_FLAGS])
-        return pt_fail(error, PT_INVALID, "%s needs --flags", primitive->name);
-    if (problem->primitive != PT_REDUCE && !given[OPT_OUTPUT])
-        return pt_fail(error, PT_INVALID, "%s needs -o, for its output", primitive->name);
-    if (!given[OPT_VALUES] != !given[OPT_VALUES_OUTPUT] ||
-        (given[OPT_VALUE_TYPE] && !given[OPT_VALUES]))
-        return pt_fail(error, PT_INVALID, "--values and --values-output go together");
-    if (given[OPT_VALUES_OUTPUT] && pt_is_same_file(given[OPT_VALUES_OUTPUT], given[OPT_OUTPUT]))
-        return pt_fail(error, PT_INVALID, "-o and --values-output are the same file");
-    if (!given[OPT_INITIAL] && r->c.seeded &&
-        (problem->exclusive || problem->primitive == PT_REDUCE))
-        return pt_fail(error, PT_INVALID, "'%s' has no identity, so this needs --initial",
-                       pt_ops[problem->op].name);
-    uint64_t bits = 0;
-    if (given[OPT_INITIAL] && !pt_parse_element(problem->type, given[OPT_INITIAL], &bits, error))
-        return pt_blame(error, "--initial");
-    pt_store_bits(&r->initial, pt_element_size(problem), 0, bits);
+    const pt_problem *problem = &c->problem;
+    const char *name = pt_primitives[problem->primitive].name;
+    for (unsigned array = 0; array < PT_KEPT; array++) {
+        const bool exists = pt_case_shape(c, array).element_size > 0;
+        const bool is_optional = array == PT_OUT
+                                     ? pt_family(problem) == PT_REDUCE
+                                     : array == PT_VALUES_OUT && problem->primitive == PT_ARGSORT;
+        if (exists && !is_optional && !given[options[array]])
+            return pt_fail(&cli->error, PT_INVALID, "%s needs %s%s", name,
+                           array == PT_OUT ? "-o, for its " : "--",
+                           cli_option_name(options[array]));
+        if (given[options[array]] && (!exists || (is_optional && array != PT_OUT)))
+            return pt_fail(&cli->error, PT_INVALID, "--%s does not apply to this %s",
+                           cli_option_name(options[array]), name);
+    }
+    if (pt_is_same_file(given[OPT_VALUES_OUTPUT], given[OPT_OUTPUT]))
+        return pt_fail(&cli->error, PT_INVALID, "-o and --values-output are the same file");
     return cli_check_output(cli, given[OPT_OUTPUT]) &&
            cli_check_output(cli, given[OPT_VALUES_OUTPUT]);
 }
 
+/* A struct is given as its fields, with commas between. */
+static bool read_initial(char *text, running *r, pt_error *error)
+{
+    const pt_problem *problem = &r->c.problem;
+    const size_t fields = pt_max(problem->fields, 1);
+    size_t count = 0;
+    char *rest = NULL;
+    for (char *word = strtok_r(text, ", ", &rest); word; word = strtok_r(NULL, ", ", &rest)) {
+        uint64_t bits = 0;
+        if (!pt_parse_element(problem->type, word, &bits, error))
+            return pt_blame(error, "--initial");
+        if (count++ < fields)
+            pt_store_bits(&r->initial, pt_types[problem->type].size, count - 1, bits);
+    }
+    return count == fields ||
+           pt_fail(error, PT_INVALID, "--initial has %zu numbers, and an element has %zu", count,
+                   fields);
+}
+
+static bool check_request(cli_state *cli, running *r, const pt_suite *suite)
+{
+    if (suite->count != 1)
+        return pt_fail(&cli->error, PT_INVALID,
+                       "run takes one primitive, one type and one operator");
+    r->c = suite->items[0].c;
+    const pt_problem *problem = &r->c.problem;
+    if (!check_files(cli, &r->c))
+        return false;
+    if (cli->option[OPT_INITIAL])
+        return read_initial(cli->option[OPT_INITIAL], r, &cli->error);
+    return !pt_needs_initial(problem, r->c.size) ||
+           pt_fail(&cli->error, PT_INVALID, "'%s' has no identity, so this needs --initial",
+                   pt_ops[problem->op].name);
+}
+
 static bool open_device(cli_state *cli, running *r, const pt_item *item)
 {
-    if (!cli_find_devices(cli))
+    if (!cli_find_devices(cli) || !cli_one_device(cli))
         return false;
-    if (cli->selected_count > 1) {
-        char *choices = pt_or_abort(pt_device_choices(&cli->devices));
-        pt_fail(&cli->error, PT_INVALID, "there are several devices; choose one with --device:%s",
-                choices);
-        free(choices);
-        return false;
-    }
     const pt_device *device = &cli->devices.devices[cli->selected[0]];
     const pt_variant *named = NULL;
     for (const pt_variant *const *variant = pt_variants; cli->option[OPT_VARIANT] && *variant;
@@ -71,7 +96,7 @@ static bool open_device(cli_state *cli, running *r, const pt_item *item)
     }
     char *config =
         named ? pt_format("%s/%s", pt_primitives[named->primitive].name, named->name) : NULL;
-    const pt_options options = {cli_profile_path(cli), config ? config : cli->option[OPT_CONFIG],
+    const pt_options options = {cli->option[OPT_PROFILE], config ? config : cli->option[OPT_CONFIG],
                                 cli->cache_folder, .may_block = true};
     const bool ok = pt_case_fits(&r->c, 1, device, &cli->topology, &cli->error) &&
                     pt_station_open(&r->station, device->id, &cli->topology, &options, &cli->error);
@@ -80,12 +105,13 @@ static bool open_device(cli_state *cli, running *r, const pt_item *item)
 }
 
 /* A file is read straight into a mapped buffer, and written straight from one. */
-static void *map(running *r, unsigned which, size_t bytes, cl_map_flags how, pt_error *error)
+static void *map(running *r, unsigned which, size_t count, cl_map_flags how, pt_error *error)
 {
+    const size_t bytes = pt_max(count * pt_case_shape(&r->c, which).element_size, 1);
     cl_int code = CL_SUCCESS;
-    if (error->status == PT_OK && r->buffer[which].buffer)
-        r->mapped[which] = clEnqueueMapBuffer(r->station.queue, r->buffer[which].buffer, CL_TRUE,
-                                              how, 0, pt_max(bytes, 1), 0, NULL, NULL, &code);
+    if (error->status == PT_OK && r->buffer[which])
+        r->mapped[which] = clEnqueueMapBuffer(r->station.queue, r->buffer[which], CL_TRUE, how, 0,
+                                              bytes, 0, NULL, NULL, &code);
     pt_cl_ok(error, code, "clEnqueueMapBuffer");
     return r->mapped[which];
 }
@@ -95,8 +121,8 @@ static bool unmap_all(running *r, pt_error *error)
     for (unsigned i = 0; i < PT_ARRAYS; i++) {
         if (r->mapped[i])
             pt_cl_ok(error,
-                     clEnqueueUnmapMemObject(r->station.queue, r->buffer[i].buffer, r->mapped[i], 0,
-                                             NULL, NULL),
+                     clEnqueueUnmapMemObject(r->station.queue, r->buffer[i], r->mapped[i], 0, NULL,
+                                             NULL),
                      "clEnqueueUnmapMemObject");
         r->mapped[i] = NULL;
     }
@@ -105,89 +131,73 @@ static bool unmap_all(running *r, pt_error *error)
 
 static bool load(running *r, pt_error *error)
 {
-    const pt_problem *problem = &r->c.problem;
-    const size_t count = pt_max(r->c.size, 1);
-    const size_t size = pt_element_size(problem);
-    const size_t bytes[PT_ARRAYS] = {
-        [PT_IN] = count * size,
-        [PT_FLAGS] = r->c.files.flags ? count : 0,
-        [PT_VALUES_IN] = count * pt_types[problem->value_type].size,
-        [PT_OUT] = problem->in_place                 ? 0
-                   : problem->primitive == PT_REDUCE ? size
-                                                     : count * size,
-        [PT_KEPT] = problem->primitive == PT_PACK ? sizeof(cl_ulong) : 0,
-    };
     for (unsigned i = 0; i < PT_ARRAYS && error->status == PT_OK; i++) {
+        const pt_shape shape = pt_case_shape(&r->c, i);
+        cl_mem input = i == PT_OUT          ? r->buffer[PT_IN]
+                       : i == PT_VALUES_OUT ? r->buffer[PT_VALUES_IN]
+                                            : NULL;
         cl_int code = CL_SUCCESS;
-        if (bytes[i])
-            r->buffer[i].buffer =
-                clCreateBuffer(r->station.context, CL_MEM_READ_WRITE, bytes[i], NULL, &code);
+        if (input && r->c.problem.in_place)
+            clRetainMemObject(r->buffer[i] = input);
+        else if (shape.element_size)
+            r->buffer[i] = clCreateBuffer(r->station.context, CL_MEM_READ_WRITE,
+                                          pt_max(shape.count, 1) * shape.element_size, NULL, &code);
         if (pt_cl_ok(error, code, "clCreateBuffer") && i < PT_OUT)
-            map(r, i, bytes[i], CL_MAP_WRITE_INVALIDATE_REGION, error);
+            map(r, i, shape.count, CL_MAP_WRITE, error);
     }
     if (error->status == PT_OK)
-        pt_case_read_files(&r->c, r->mapped[PT_IN], r->mapped[PT_FLAGS], r->mapped[PT_VALUES_IN],
-                           error);
+        pt_case_read_files(&r->c, r->mapped, error);
     return unmap_all(r, error);
 }
 
 static bool compute(const running *r, const void *initial, pt_error *error)
 {
-    const pt_problem *p = &r->c.problem;
-    const size_t count = r->c.size;
-    const pt_buffer in = r->buffer[PT_IN];
-    const pt_buffer out = r->buffer[PT_OUT];
-    const pt_buffer flags = r->buffer[PT_FLAGS];
-    const pt_buffer values = r->buffer[PT_VALUES_IN];
-    pt_engine *pt = r->station.engine;
-    cl_command_queue queue = r->station.queue;
-    pt_status status = PT_OK;
-    if (p->primitive == PT_REDUCE)
-        status =
-            pt_reduce(pt, queue, &(pt_reduce_args){p->type, p->op, count, in, out, initial}, NULL);
-    else if (p->primitive == PT_SCAN)
-        status =
-            pt_scan(pt, queue,
-                    &(pt_scan_args){p->type, p->op, count, in, out, p->exclusive, initial}, NULL);
-    else if (p->primitive == PT_SEGSCAN)
-        status = pt_segscan(
-            pt, queue,
-            &(pt_segscan_args){p->type, p->op, count, in, flags, out, p->exclusive, initial}, NULL);
-    else if (p->primitive == PT_PACK)
-        status = pt_pack(pt, queue,
-                         &(pt_pack_args){p->type, count, in, flags, out, r->buffer[PT_KEPT]}, NULL);
-    else
-        status = pt_sort(
-            pt, queue,
-            &(pt_sort_args){p->type, count, in, in, p->descending, p->value_type, values, values},
-            NULL);
-    return status == PT_OK || pt_fail(error, status, "%s", pt_message(pt));
+    pt_request request = {r->c.problem, r->c.size, pt_case_segments(&r->c), .initial = initial};
+    for (unsigned i = 0; i < PT_ARRAYS; i++)
+        request.array[i].buffer = r->buffer[i];
+    return pt_submit(r->station.engine, r->station.queue, request, NULL, error);
 }
 
+static void print_result(const pt_problem *problem, const void *out, const cl_ulong *index)
+{
+    if (index)
+        printf("%lld ", (long long)*index);
+    for (size_t i = 0, fields = pt_max(problem->fields, 1); i < fields; i++)
+        printf("%s%c",
+               pt_element_words(problem->type, pt_load_bits(out, pt_types[problem->type].size, i))
+                   .text,
+               i + 1 < fields ? ' ' : '\n');
+}
+
+/* Argsort's output is its indices. */
 static void save(cli_state *cli, running *r)
 {
     pt_error *error = &cli->error;
     const pt_problem *problem = &r->c.problem;
-    const size_t size = pt_element_size(problem);
-    const cl_ulong *kept = map(r, PT_KEPT, sizeof *kept, CL_MAP_READ, error);
-    const size_t count = kept ? *kept : problem->primitive == PT_REDUCE ? 1 : r->c.size;
-    const void *out = map(r, problem->in_place ? PT_IN : PT_OUT, count * size, CL_MAP_READ, error);
-    const void *values =
-        map(r, PT_VALUES_IN, count * pt_types[problem->value_type].size, CL_MAP_READ, error);
-    if (error->status == PT_OK && cli->option[OPT_OUTPUT])
-        pt_array_write(cli->option[OPT_OUTPUT], problem->type, out, count, error);
+    const bool gives_order = problem->primitive == PT_ARGSORT;
+    const char *path = gives_order ? NULL : cli->option[OPT_OUTPUT];
+    const char *values_path = cli->option[gives_order ? OPT_OUTPUT : OPT_VALUES_OUTPUT];
+    const cl_ulong *kept = map(r, PT_KEPT, 1, CL_MAP_READ, error);
+    const size_t count = kept && pt_primitives[problem->primitive].shrinks
+                             ? *kept
+                             : pt_case_shape(&r->c, PT_OUT).count;
+    const void *out = map(r, PT_OUT, count, CL_MAP_READ, error);
+    const void *values = map(r, PT_VALUES_OUT, count, CL_MAP_READ, error);
+    if (error->status == PT_OK && path)
+        pt_array_write(path, problem->type, out, count, problem->fields, error);
     if (error->status == PT_OK && values)
-        pt_array_write(cli->option[OPT_VALUES_OUTPUT], problem->value_type, values, count, error);
-    if (error->status == PT_OK && problem->primitive == PT_REDUCE)
-        puts(pt_element_words(problem->type, pt_load_bits(out, size, 0)).text);
-    if (error->status == PT_OK && kept)
-        fprintf(stderr, "kept %zu of %zu\n", count, r->c.size);
+        pt_array_write(values_path, problem->value_type, values, count, problem->value_fields,
+                       error);
+    if (error->status == PT_OK && pt_family(problem) == PT_REDUCE)
+        print_result(problem, out, kept);
+    else if (error->status == PT_OK && kept)
+        fprintf(stderr, "kept %llu of %zu\n", (unsigned long long)*kept, r->c.size);
     unmap_all(r, error);
 }
 
 static int run(cli_state *cli)
 {
-    if (!cli->option[OPT_INPUT])
+    if (!cli->option[OPT_INPUT] && !cli->option[OPT_FLAGS])
         return pt_fail(&cli->error, PT_INVALID, "run needs --input");
     pt_suite suite;
     running r = {0};
@@ -196,8 +206,8 @@ static int run(cli_state *cli)
         compute(&r, cli->option[OPT_INITIAL] ? &r.initial : NULL, &cli->error))
         save(cli, &r);
     for (unsigned i = 0; i < PT_ARRAYS; i++)
-        if (r.buffer[i].buffer)
-            clReleaseMemObject(r.buffer[i].buffer);
+        if (r.buffer[i])
+            clReleaseMemObject(r.buffer[i]);
     pt_station_close(&r.station);
     pt_suite_release(&suite);
     return EXIT_FINE;
@@ -207,14 +217,13 @@ const cli_command run_command = {
     .name = "run",
     .operands = "PRIMITIVE",
     .summary = "Run one primitive on your own data",
-    .details = "The primitives are reduce, scan, segscan, pack and sort. An array of any shape is "
-               "read flat,\n"
-               "in C order. An output is .npy if its name ends so, and raw otherwise. Reduce "
-               "prints its result.",
+    .details =
+        "'primtune list' names the primitives. An array of any shape is read flat, in C order.\n"
+        "An output is .npy if its name ends so, and raw otherwise. Reduce prints its result,\n"
+        "and argmin the index and the element.",
     .example = "scan --input x.npy --op max -o y.npy",
-    .options = (const cli_option[]){OPT_INPUT, OPT_FLAGS, OPT_VALUES, OPT_OUTPUT, OPT_VALUES_OUTPUT,
-                                    OPT_TYPE, OPT_VALUE_TYPE, OPT_OP, OPT_INITIAL, OPT_EXCLUSIVE,
-                                    OPT_DESCENDING, OPT_DEVICE, OPT_VARIANT, OPT_CONFIG,
-                                    OPT_PROFILE, OPT_NO_CACHE, OPT_END},
+    .options = (const cli_option[]){OPT_INPUT, OPT_FLAGS, OPT_VALUES, OPT_OFFSETS, OPT_OUTPUT,
+                                    OPT_VALUES_OUTPUT, WHAT_OPTIONS, OPT_INITIAL, OPT_DEVICE,
+                                    OPT_VARIANT, OPT_CONFIG, OPT_PROFILE, OPT_NO_CACHE, OPT_END},
     .run = run,
 };

@@ -1,4 +1,4 @@
-/* From options to devices, suites, workers and result files. */
+/* From options to devices, workers and result files. */
 #include "cli.h"
 
 #include "file.h"
@@ -52,6 +52,17 @@ bool cli_find_devices(cli_state *cli)
     return pt_topology_load(&cli->topology, any_on_pci, &cli->error);
 }
 
+bool cli_one_device(cli_state *cli)
+{
+    if (cli->selected_count == 1)
+        return true;
+    char *choices = pt_or_abort(pt_device_choices(&cli->devices));
+    pt_fail(&cli->error, PT_INVALID, "there are several devices; choose one with --device:%s",
+            choices);
+    free(choices);
+    return false;
+}
+
 bool cli_empty_caches(cli_state *cli)
 {
     static const char *const variables[] = {"POCL_CACHE_DIR", "CUDA_CACHE_PATH",
@@ -68,133 +79,14 @@ bool cli_empty_caches(cli_state *cli)
     return true;
 }
 
-/* Operands are primitives, and at most one suite. A config names its primitive too. */
-static bool sort_operands(cli_state *cli, json_t *axes, const char **suite_name)
-{
-    json_t *primitives = json_array();
-    for (int i = 0; i < cli->operand_count; i++) {
-        pt_error not_one = {0};
-        const char *word = cli->operands[i];
-        if (pt_find_name(PT_NAMES("", pt_primitives), word, &not_one) >= 0)
-            json_array_append_new(primitives, json_string(word));
-        else if (*suite_name)
-            pt_fail(&cli->error, PT_INVALID,
-                    "neither '%s' nor '%s' is a primitive, and only one suite is run", *suite_name,
-                    word);
-        else
-            *suite_name = word;
-        pt_error_clear(&not_one);
-    }
-    const char *config = cli->option[OPT_CONFIG];
-    const pt_variant *variant = config ? pt_config_variant(config, &cli->error) : NULL;
-    const char *own = variant ? pt_primitives[variant->primitive].name : NULL;
-    for (size_t i = 0; own && i < json_array_size(primitives); i++)
-        if (strcmp(json_string_value(json_array_get(primitives, i)), own) != 0)
-            pt_fail(&cli->error, PT_INVALID, "--config is for %s, not %s", own,
-                    json_string_value(json_array_get(primitives, i)));
-    if (own && json_array_size(primitives) == 0)
-        json_array_append_new(primitives, json_string(own));
-    if (json_array_size(primitives))
-        json_object_set(axes, "primitive", primitives);
-    json_decref(primitives);
-    return cli->error.status == PT_OK;
-}
-
-/* An option that no case has a use for is a mistake, and ignoring it would hide that. */
-static bool check_options_apply(cli_state *cli, const pt_suite *suite)
-{
-    bool used[OPTIONS] = {false};
-    for (size_t i = 0; i < suite->count; i++) {
-        const pt_primitive primitive = suite->items[i].c.problem.primitive;
-        const pt_primitive_info *info = &pt_primitives[primitive];
-        used[OPT_OP] |= info->has_op;
-        used[OPT_FLAGS] |= info->has_flags;
-        used[OPT_EXCLUSIVE] |= info->scans;
-        used[OPT_IN_PLACE] |= info->works_in_place;
-        used[OPT_SEGMENT_LENGTH] |= primitive == PT_SEGSCAN;
-        used[OPT_KEPT] |= primitive == PT_PACK;
-        used[OPT_VALUES] |= primitive == PT_SORT;
-    }
-    used[OPT_INITIAL] = used[OPT_OP];
-    used[OPT_DESCENDING] = used[OPT_VALUE_TYPE] = used[OPT_VALUES];
-    static const cli_option narrow[] = {
-        OPT_OP,   OPT_INITIAL, OPT_FLAGS,      OPT_EXCLUSIVE,  OPT_IN_PLACE,
-        OPT_KEPT, OPT_VALUES,  OPT_DESCENDING, OPT_VALUE_TYPE, OPT_SEGMENT_LENGTH};
-    for (size_t i = 0; i < PT_LENGTH(narrow); i++)
-        if (cli->option[narrow[i]] && !used[narrow[i]])
-            return pt_fail(&cli->error, PT_INVALID, "--%s does not apply to %s",
-                           cli_option_name(narrow[i]),
-                           pt_primitives[suite->items[0].c.problem.primitive].name);
-    return true;
-}
-
-/* File names go into JSON, which is UTF-8. */
-static bool check_file_names(cli_state *cli)
-{
-    for (cli_option which = OPT_INPUT; which <= OPT_VALUES; which++) {
-        json_t *name = json_string(cli->option[which] ? cli->option[which] : "");
-        if (!name)
-            return pt_fail(&cli->error, PT_INVALID, "the name after --%s is not UTF-8",
-                           cli_option_name(which));
-        json_decref(name);
-        if (cli->option[which] && !cli->option[OPT_INPUT])
-            return pt_fail(&cli->error, PT_INVALID, "--%s needs --input", cli_option_name(which));
-    }
-    return true;
-}
-
-bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, pt_suite *suite)
-{
-    char *const *given = cli->option;
-    size_t seed = 1;
-    const char *name = NULL;
-    json_t *axes = cli_axes(cli);
-    json_t *document = NULL;
-    if (cli_size(cli, OPT_SEED, &seed) && cli_not_both(cli, OPT_CONFIG, OPT_VARIANT) &&
-        cli_not_both(cli, OPT_INPUT, OPT_SIZE) && cli_not_both(cli, OPT_INPUT, OPT_DATA) &&
-        cli_not_both(cli, OPT_FLAGS, OPT_KEPT) &&
-        cli_not_both(cli, OPT_FLAGS, OPT_SEGMENT_LENGTH) && check_file_names(cli) &&
-        sort_operands(cli, axes, &name)) {
-        name = name ? name : unnamed_suite;
-        document = name ? pt_suite_load(name, &cli->error) : json_object();
-    }
-    const pt_case base = {
-        .problem = {.type = given[OPT_INPUT] ? PT_NO_TYPE : PT_U32},
-        .size = default_size,
-        .segment_length = PT_DEFAULT_SEGMENT_LENGTH,
-        .kept = PT_DEFAULT_KEPT,
-        .seed = seed,
-        .files = {given[OPT_INPUT], given[OPT_FLAGS], given[OPT_VALUES]},
-    };
-    *suite = (pt_suite){0};
-    bool ok = document &&
-              pt_suite_expand(suite, name ? name : "", document, axes, &base, &cli->error) &&
-              check_options_apply(cli, suite);
-    json_decref(document);
-    json_decref(axes);
-    /* A typo in a config is bad usage, whatever the device. */
-    pt_config config;
-    const pt_limits any = {.cores = 1, .max_group = 1};
-    for (size_t i = 0; ok && i < json_array_size(cli->configs); i++)
-        ok = pt_config_parse(&config, json_string_value(json_array_get(cli->configs, i)), &any,
-                             &suite->items[0].c.problem, &cli->error);
-    return ok;
-}
-
-const char *cli_profile_path(const cli_state *cli)
-{
-    const char *path =
-        cli->option[OPT_PROFILE] ? cli->option[OPT_PROFILE] : getenv("PRIMTUNE_PROFILE");
-    return path && *path ? path : NULL;
-}
-
 bool cli_check_output(cli_state *cli, const char *path)
 {
     if (!path)
         return true;
     bool is_read = pt_is_same_file(path, cli->option[OPT_PROFILE]) ||
                    pt_is_same_file(path, cli->option[OPT_REPLAY]);
-    for (cli_option which = OPT_INPUT; which <= OPT_VALUES; which++)
+    is_read |= pt_is_same_file(path, cli->option[OPT_OPERATOR]);
+    for (cli_option which = OPT_INPUT; which <= OPT_OFFSETS; which++)
         is_read |= pt_is_same_file(path, cli->option[which]);
     for (int i = 0; i < cli->operand_count; i++)
         is_read |= access(path, F_OK) == 0 && pt_is_same_file(path, cli->operands[i]);

@@ -164,9 +164,13 @@ static bool set_arguments(pt_launcher *l, cl_kernel kernel, const pt_arg *args)
     cl_uint index = 0;
     cl_int code = CL_SUCCESS;
     for (; args->kind != PT_ARG_END && code == CL_SUCCESS; args++) {
-        if (args->kind != PT_ARG_NUMBER)
+        if (args->kind == PT_ARG_SPAN || args->kind == PT_ARG_BUFFER)
             code = clSetKernelArg(kernel, index++, sizeof(cl_mem), &args->buffer);
-        if (args->kind != PT_ARG_BUFFER && code == CL_SUCCESS)
+        if (args->kind == PT_ARG_ELEMENT)
+            code = clSetKernelArg(kernel, index++,
+                                  l->stage->problem.fields ? sizeof(pt_element) : sizeof(cl_ulong),
+                                  args->element);
+        else if (args->kind != PT_ARG_BUFFER && code == CL_SUCCESS)
             code = clSetKernelArg(kernel, index++, sizeof(cl_ulong), &args->number);
     }
     return pt_cl_ok(l->error, code, "clSetKernelArg");
@@ -221,11 +225,13 @@ static void run_stage(pt_launcher *l, const pt_stage *stage, pt_job job)
     job.problem = problem;
     job.limits = l->limits;
     if (!job.seeded && (problem->exclusive || job.count == 0)) {
-        job.initial = pt_identity(problem->type, problem->op);
+        job.initial = (pt_element){{pt_identity(problem->type, problem->op)}};
         job.seeded = true;
     }
     l->stage = stage;
-    if (job.count > 0 || problem->primitive == PT_REDUCE || problem->primitive == PT_PACK)
+    const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
+    if (job.count > 0 || primitive->family == PT_REDUCE || primitive->counts ||
+        primitive->has_offsets)
         stage->variant->run(l, &job, stage->value);
     l->stage = outer.stage;
     l->scratch_used = outer.scratch_used;

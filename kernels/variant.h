@@ -40,20 +40,18 @@ typedef struct pt_limits {
 
 /* ---- One call ---- */
 
-typedef struct pt_span {
-    cl_mem buffer;
-    size_t offset; /* in elements */
-} pt_span;
-
 typedef struct pt_job {
     const pt_problem *problem; /* set by the launcher */
     const pt_limits *limits;   /* set by the launcher */
-    size_t count;              /* 0 only for reduce and pack */
-    pt_span in, out;
-    pt_span flags;                 /* segscan, pack */
-    pt_span kept;                  /* pack: one ulong */
-    pt_span values_in, values_out; /* sort */
-    uint64_t initial;              /* bits of the value in front of the input, if `seeded` */
+    size_t count;              /* 0 only where something must be written even so */
+    size_t segments;           /* as pt_shape_of takes it */
+    union {
+        struct {
+            pt_span in, flags, values_in, offsets, out, values_out, kept;
+        };
+        pt_span span[PT_ARRAYS];
+    };
+    pt_element initial; /* stands in front of the input, if `seeded`; unpack fills with it */
     bool seeded;
 } pt_job;
 
@@ -66,9 +64,10 @@ typedef struct pt_launcher pt_launcher;
 pt_span pt_scratch(pt_launcher *l, size_t count, size_t element_size);
 
 typedef struct pt_arg {
-    enum { PT_ARG_END, PT_ARG_SPAN, PT_ARG_BUFFER, PT_ARG_NUMBER } kind;
+    enum { PT_ARG_END, PT_ARG_SPAN, PT_ARG_BUFFER, PT_ARG_NUMBER, PT_ARG_ELEMENT } kind;
     cl_mem buffer;
     cl_ulong number;
+    const pt_element *element;
 } pt_arg;
 
 /* Runs `groups` work-groups of `group` work-items. `kernel` is a string literal. */
@@ -84,26 +83,32 @@ void pt_run_child(pt_launcher *l, unsigned child, pt_job job);
 void pt_refuse_count(pt_launcher *l, size_t largest);
 
 /* Kernel arguments. A pt_span becomes a pointer and a ulong offset, a cl_mem becomes a pointer,
- * and any integer becomes a ulong. */
-#define PT_ARGS(...) ((const pt_arg[]){PT_EACH_ARG(__VA_ARGS__), {PT_ARG_END, NULL, 0}})
+ * a pointer to a pt_element becomes an initial_t, and any integer becomes a ulong. */
+#define PT_ARGS(...) ((const pt_arg[]){PT_EACH_ARG(__VA_ARGS__), {PT_ARG_END, NULL, 0, NULL}})
 
 static inline pt_arg pt_span_arg(pt_span span)
 {
-    return (pt_arg){PT_ARG_SPAN, span.buffer, span.offset};
+    return (pt_arg){PT_ARG_SPAN, span.buffer, span.offset, NULL};
 }
 
 static inline pt_arg pt_buffer_arg(cl_mem buffer)
 {
-    return (pt_arg){PT_ARG_BUFFER, buffer, 0};
+    return (pt_arg){PT_ARG_BUFFER, buffer, 0, NULL};
 }
 
 static inline pt_arg pt_number_arg(cl_ulong number)
 {
-    return (pt_arg){PT_ARG_NUMBER, NULL, number};
+    return (pt_arg){PT_ARG_NUMBER, NULL, number, NULL};
+}
+
+static inline pt_arg pt_element_arg(const pt_element *element)
+{
+    return (pt_arg){PT_ARG_ELEMENT, NULL, 0, element};
 }
 
 // clang-format off
-#define PT_A1(a) _Generic((a), pt_span: pt_span_arg, cl_mem: pt_buffer_arg, default: pt_number_arg)(a)
+#define PT_A1(a) _Generic((a), pt_span: pt_span_arg, cl_mem: pt_buffer_arg, \
+    const pt_element *: pt_element_arg, default: pt_number_arg)(a)
 #define PT_A2(a, b) PT_A1(a), PT_A1(b)
 #define PT_A3(a, ...) PT_A1(a), PT_A2(__VA_ARGS__)
 #define PT_A4(a, ...) PT_A1(a), PT_A3(__VA_ARGS__)
@@ -116,9 +121,10 @@ static inline pt_arg pt_number_arg(cl_ulong number)
 #define PT_A11(a, ...) PT_A1(a), PT_A10(__VA_ARGS__)
 #define PT_A12(a, ...) PT_A1(a), PT_A11(__VA_ARGS__)
 #define PT_A13(a, ...) PT_A1(a), PT_A12(__VA_ARGS__)
-#define PT_FOURTEENTH(a, b, c, d, e, f, g, h, i, j, k, l, m, n, ...) n
-#define PT_EACH_ARG(...) PT_FOURTEENTH(__VA_ARGS__, PT_A13, PT_A12, PT_A11, PT_A10, PT_A9, PT_A8, \
-                                       PT_A7, PT_A6, PT_A5, PT_A4, PT_A3, PT_A2, PT_A1, ~)(__VA_ARGS__)
+#define PT_A14(a, ...) PT_A1(a), PT_A13(__VA_ARGS__)
+#define PT_FIFTEENTH(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, ...) o
+#define PT_EACH_ARG(...) PT_FIFTEENTH(__VA_ARGS__, PT_A14, PT_A13, PT_A12, PT_A11, PT_A10, PT_A9, \
+    PT_A8, PT_A7, PT_A6, PT_A5, PT_A4, PT_A3, PT_A2, PT_A1, ~)(__VA_ARGS__)
 // clang-format on
 
 /* ---- The descriptor ---- */
@@ -153,7 +159,7 @@ typedef struct pt_variant {
     const char *name;
     pt_class class;
     const char *summary;
-    const char *source;     /* the .cl file, from kernels/ */
+    const char *source;     /* the .cl file, from kernels/; an adapter may have none */
     const pt_param *params; /* ends with a row without a name */
     unsigned rank;          /* among variants of one class, the lowest is the default */
     bool blocks;            /* `run` calls pt_read */
@@ -198,11 +204,6 @@ static inline unsigned pt_power_within(size_t wish, unsigned least, unsigned mos
     while (2 * power <= most && 2 * (size_t)power <= wish)
         power *= 2;
     return power;
-}
-
-static inline size_t pt_element_size(const pt_problem *problem)
-{
-    return pt_types[problem->type].size;
 }
 
 #endif

@@ -82,15 +82,26 @@ const json_t *pt_device_of(const json_t *document, const json_t *result)
 
 /* ---- Names ---- */
 
-/* Each key that tells results apart. `lead` stands before its value, or alone for a true one. */
+/* Each key that tells results apart. `lead` stands before its value, or alone for a true one.
+ * Without one, a hash stands for the text. */
 static const struct {
     const char *key, *lead;
     pt_extent extent;
 } parts[] = {
     {"primitive", "", PT_NAME_PROBLEM},
     {"type", " ", PT_NAME_PROBLEM},
+    {"fields", "x", PT_NAME_PROBLEM},
     {"value_type", "+", PT_NAME_PROBLEM},
+    {"value_fields", "x", PT_NAME_PROBLEM},
     {"op", " ", PT_NAME_PROBLEM},
+    {"operator", NULL, PT_NAME_PROBLEM},
+    {"commutes", " commuting", PT_NAME_PROBLEM},
+    {"in_type", " from ", PT_NAME_PROBLEM},
+    {"map", " of ", PT_NAME_PROBLEM},
+    {"predicate", " if ", PT_NAME_PROBLEM},
+    {"begin_bit", " from bit ", PT_NAME_PROBLEM},
+    {"end_bit", " below bit ", PT_NAME_PROBLEM},
+    {"reverse", " reverse", PT_NAME_PROBLEM},
     {"exclusive", " exclusive", PT_NAME_PROBLEM},
     {"descending", " descending", PT_NAME_PROBLEM},
     {"in_place", " in-place", PT_NAME_PROBLEM},
@@ -98,6 +109,7 @@ static const struct {
     {"input", " ", PT_NAME_INPUT},
     {"flags", " flags=", PT_NAME_INPUT},
     {"values", " values=", PT_NAME_INPUT},
+    {"offsets", " offsets=", PT_NAME_INPUT},
     {"segment_length", " segment=", PT_NAME_INPUT},
     {"kept", " kept=", PT_NAME_INPUT},
     {"offset", " offset=", PT_NAME_INPUT},
@@ -113,7 +125,9 @@ char *pt_result_name(const json_t *result, pt_extent extent)
     for (size_t i = 0; i < PT_LENGTH(parts) && parts[i].extent <= extent; i++) {
         const json_t *value = json_object_get(result, parts[i].key);
         const char *text = json_string_value(value);
-        if (text && strcmp(text, "uniform") != 0)
+        if (text && !parts[i].lead)
+            pt_print(&name, ":%06x", (unsigned)(pt_hash(PT_HASH_SEED, text, strlen(text)) >> 40));
+        else if (text && strcmp(text, "uniform") != 0)
             pt_print(&name, "%s%s", parts[i].lead, text);
         else if (json_is_true(value))
             pt_print(&name, "%s", parts[i].lead);

@@ -10,8 +10,11 @@ enum { OWN, MEMORY, COMPUTE, COLUMNS };
 
 /* Two runs that were not paired differ by more than their processes show: by a share of how far the
  * references moved, since they explain drift only in part, and by a little in any case. */
-#define UNEXPLAINED_SHARE 0.25
-#define LEAST_DRIFT 0.015
+#define UNEXPLAINED_SHARE 0.15
+#define LEAST_DRIFT 0.03
+
+/* How far a time may follow the references, for each step that they take. */
+#define MOST_FOLLOWED 1.5
 
 /* ---- Student's t ---- */
 
@@ -46,21 +49,30 @@ typedef struct estimate {
     double least, most; /* of the values that were kept */
 } estimate;
 
-/* Leaves out a fifth at each end, and takes the variance from the Winsorized values (Yuen, "The
- * two-sample trimmed t for unequal population variances"). Sorts the values, which must be some. */
-static estimate trim(double *values, size_t count)
+/* The tenths that are left out at each end. */
+typedef struct cuts {
+size_t low, high;
+} cuts;
+
+static const cuts evenly = {2, 2};
+
+/* A neighbour only ever slows a process down, and does so to more of them in some runs than in others. */
+static const cuts mostly_slow = {1, 4};
+
+/* The variance comes from the Winsorized values (Yuen, "The two-sample trimmed t for unequal
+ * population variances"). Sorts the values, which must be some. */
+static estimate trim(double *values, size_t count, cuts cut)
 {
-    qsort(values, count, sizeof *values, pt_compare_doubles);
-    const size_t cut = count / 5;
-    const double kept = (double)(count - 2 * cut);
-    estimate e = {
-        .freedom = (unsigned)kept - 1, .least = values[cut], .most = values[count - 1 - cut]};
-    for (size_t i = cut; i < count - cut; i++)
-        e.mean += values[i] / kept;
-    const double centre = (e.mean * kept + (e.least + e.most) * (double)cut) / (double)count;
-    for (size_t i = 0; e.freedom > 0 && i < count; i++)
-        e.variance += pow(fmin(fmax(values[i], e.least), e.most) - centre, 2) / (kept * e.freedom);
-    return e;
+qsort(values, count, sizeof *values, pt_compare_doubles);
+const size_t below = count * cut.low / 10;
+const size_t above = count * cut.high / 10;
+const double kept = (double)(count - below - above);
+estimate e = {.freedom = (unsigned)kept - 1, .least = values[below], .most = values[count - 1 - above]};
+for (size_t i = below; i < count - above; i++) e.mean += values[i] / kept;
+const double centre = (e.mean * kept + e.least * (double)below + e.most * (double)above) / (double)count;
+for (size_t i = 0; e.freedom > 0 && i < count; i++)
+e.variance += pow(fmin(fmax(values[i], e.least), e.most) - centre, 2) / (kept * e.freedom);
+return e;
 }
 
 static pt_interval interval_of(estimate e, double chance)
@@ -86,7 +98,7 @@ static double typical_logarithm(const json_t *timed, size_t process)
     double *values = pt_or_abort(malloc(count * sizeof *values));
     for (size_t i = 0; i < count; i++)
         values[i] = log(fmax(json_number_value(json_array_get(samples, i)), 1));
-    const double mean = trim(values, count).mean;
+    const double mean = trim(values, count, evenly).mean;
     free(values);
     return mean;
 }
@@ -117,13 +129,11 @@ static bool has_references(table t)
 }
 
 /* Of a weighted sum of the columns. One without weight is not read. */
-static estimate estimate_of(table t, const double weight[COLUMNS])
-{
-    double *values = pt_or_abort(calloc(t.count, sizeof *values));
+static estimate estimate_of(table t, const double weight[COLUMNS], cuts cut) { double *values = pt_or_abort(calloc(t.count, sizeof *values));
     for (size_t i = 0; i < t.count; i++)
         for (unsigned c = 0; c < COLUMNS; c++)
             values[i] += fabs(weight[c]) > 0 ? weight[c] * t.rows[i][c] : 0;
-    const estimate e = trim(values, t.count);
+    const estimate e = trim(values, t.count, cut);
     free(values);
     return e;
 }
@@ -135,7 +145,7 @@ pt_interval pt_time_interval(const json_t *timed)
     const table t = table_of((pt_series){timed, NULL}, NULL);
     const pt_interval time = t.count < LEAST_PROCESSES
                                  ? (pt_interval){0}
-                                 : interval_of(estimate_of(t, only[OWN]), 0.025);
+                                 : interval_of(estimate_of(t, only[OWN], evenly), 0.025);
     free(t.rows);
     return time;
 }
@@ -157,7 +167,7 @@ static void add_products(double products[COLUMNS][COLUMNS], table t)
 {
     estimate e[COLUMNS];
     for (unsigned c = 0; c < COLUMNS; c++)
-        e[c] = estimate_of(t, only[c]);
+        e[c] = estimate_of(t, only[c], evenly);
     for (size_t i = 0; i < t.count; i++) {
         double deviation[COLUMNS];
         for (unsigned c = 0; c < COLUMNS; c++) {
@@ -170,7 +180,7 @@ static void add_products(double products[COLUMNS][COLUMNS], table t)
 }
 
 /* How much of each reference's movement shows in the time, by least squares within the runs: so a
- * change between them teaches it nothing. No share is negative, and together they are at most 1. */
+ * change between them teaches it nothing. No share is negative. */
 static void fit_drift(table before, table after, double weight[COLUMNS])
 {
     double p[COLUMNS][COLUMNS] = {{0, 0, 0}, {0, 1e-9, 0}, {0, 0, 1e-9}};
@@ -182,8 +192,8 @@ static void fit_drift(table before, table after, double weight[COLUMNS])
         memory = fmax((p[OWN][MEMORY] - compute * p[MEMORY][COMPUTE]) / p[MEMORY][MEMORY], 0);
         compute = fmax((p[OWN][COMPUTE] - memory * p[MEMORY][COMPUTE]) / p[COMPUTE][COMPUTE], 0);
     }
-    weight[MEMORY] = -memory / fmax(memory + compute, 1);
-    weight[COMPUTE] = -compute / fmax(memory + compute, 1);
+    weight[MEMORY] = -memory / fmax((memory + compute) / MOST_FOLLOWED, 1);
+    weight[COMPUTE] = -compute / fmax((memory + compute) / MOST_FOLLOWED, 1);
 }
 
 static estimate unpaired_change(table before, table after)
@@ -194,10 +204,10 @@ static estimate unpaired_change(table before, table after)
         fit_drift(before, after, weight);
         for (unsigned c = MEMORY; c < COLUMNS; c++)
             moved = fmax(
-                moved, fabs(estimate_of(after, only[c]).mean - estimate_of(before, only[c]).mean));
+                moved, fabs(estimate_of(after, only[c], evenly).mean - estimate_of(before, only[c], evenly).mean));
     }
-    const estimate a = estimate_of(before, weight);
-    const estimate b = estimate_of(after, weight);
+    const estimate a = estimate_of(before, weight, mostly_slow);
+    const estimate b = estimate_of(after, weight, mostly_slow);
     return (estimate){b.mean - a.mean,
                       a.variance + b.variance + pow(UNEXPLAINED_SHARE * moved, 2) +
                           pow(LEAST_DRIFT, 2),
@@ -210,7 +220,7 @@ pt_interval pt_ratio_interval(pt_series before, pt_series after, bool paired, do
     const table b = table_of(after, paired ? before.timed : NULL);
     pt_interval ratio = {0};
     if (a.count >= LEAST_PROCESSES && b.count >= LEAST_PROCESSES)
-        ratio = interval_of(paired ? estimate_of(b, only[OWN]) : unpaired_change(a, b), chance);
+        ratio = interval_of(paired ? estimate_of(b, only[OWN], evenly) : unpaired_change(a, b), chance);
     free(a.rows);
     free(b.rows);
     return ratio;

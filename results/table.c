@@ -2,23 +2,11 @@
 
 #include "units.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#define CASE_COLUMNS "%-8s %-13s %9s  %-14s"
+#define CASE_COLUMNS "%-30s %9s  %-14s"
 #define TIME_COLUMNS " %9s %9s %8s %8s %6s  "
-
-static pt_words problem_words(const json_t *result)
-{
-    const char *values = pt_text_of(result, "value_type");
-    const char *op = pt_text_of(result, "op");
-    pt_words words;
-    snprintf(words.text, sizeof words.text, "%s%s%s%s%s%s%s%s", pt_text_of(result, "type"),
-             *values ? "+" : "", values, *op ? " " : "", op,
-             json_is_true(json_object_get(result, "exclusive")) ? " excl" : "",
-             json_is_true(json_object_get(result, "descending")) ? " desc" : "",
-             *op && json_is_true(json_object_get(result, "in_place")) ? " inpl" : "");
-    return words;
-}
 
 static pt_words data_words(const json_t *result)
 {
@@ -37,8 +25,8 @@ static pt_words data_words(const json_t *result)
 
 void pt_print_table_head(FILE *out)
 {
-    fprintf(out, CASE_COLUMNS TIME_COLUMNS "config\n", "", "type", "size", "data", "time",
-            "Gelem/s", "GB/s", "serial", "limit");
+    fprintf(out, CASE_COLUMNS TIME_COLUMNS "config\n", "", "size", "data", "time", "Gelem/s",
+            "GB/s", "serial", "limit");
 }
 
 static void print_failure(FILE *out, const json_t *outcome)
@@ -50,7 +38,7 @@ static void print_failure(FILE *out, const json_t *outcome)
 static void print_peer(FILE *out, const json_t *peer, double own_ns)
 {
     const double ns = pt_median_of(peer);
-    fprintf(out, "%9s%-38s", "", pt_text_of(peer, "name"));
+    fprintf(out, "%9s%-47s", "", pt_text_of(peer, "name"));
     if (ns > 0)
         fprintf(out, " %9s  primtune is %s as fast", pt_time_words(ns).text,
                 pt_figure_words(ns / own_ns, "x").text);
@@ -63,8 +51,9 @@ void pt_print_table_row(FILE *out, const json_t *result)
 {
     const double ns = pt_median_of(result);
     const double size = pt_number_of(result, "size");
-    fprintf(out, CASE_COLUMNS, pt_text_of(result, "primitive"), problem_words(result).text,
-            pt_size_words((size_t)size).text, data_words(result).text);
+    char *problem = pt_result_name(result, PT_NAME_PROBLEM);
+    fprintf(out, CASE_COLUMNS, problem, pt_size_words((size_t)size).text, data_words(result).text);
+    free(problem);
     if (ns <= 0) {
         fputs("  ", out);
         print_failure(out, result);

@@ -1,202 +1,226 @@
-/* The five calls: each turns its arguments into a problem and a job, checks them, and runs. */
-#include "engine.h"
+/* The public calls: each turns its arguments into a request. */
+#include "request.h"
 
-/* A range of a buffer that a call reads or writes. */
-typedef struct operand {
-    const char *name;
-    pt_buffer place;
-    size_t count, element_size;
-    bool written;
-    int may_be; /* if not 0, how many operands before this stands one that it may coincide with */
+#include <limits.h>
 
-    cl_mem root;       /* the buffer, or its parent if it is a sub-buffer */
-    size_t begin, end; /* in bytes of the root */
-} operand;
-
-static bool query(cl_mem buffer, cl_mem_info what, size_t size, void *value, pt_error *error)
+static const char *text_or_null(const char *text)
 {
-    return pt_cl_ok(error, clGetMemObjectInfo(buffer, what, size, value, NULL),
-                    "clGetMemObjectInfo");
+    return text && *text ? text : NULL;
 }
 
-static bool locate(operand *op, pt_error *error)
+/* A size past any limit stays past it. */
+static unsigned narrow(size_t size)
 {
-    cl_mem buffer = op->place.buffer;
-    size_t size = 0;
-    size_t origin = 0;
-    if (op->count == 0)
-        return true;
-    if (!buffer)
-        return pt_fail(error, PT_INVALID, "%s has no buffer", op->name);
-    if (!query(buffer, CL_MEM_SIZE, sizeof size, &size, error) ||
-        !query(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &op->root, error) ||
-        (op->root && !query(buffer, CL_MEM_OFFSET, sizeof origin, &origin, error)))
-        return pt_blame(error, "%s", op->name);
-    const size_t room = size / op->element_size;
-    if (op->place.offset > room || op->count > room - op->place.offset)
-        return pt_fail(error, PT_INVALID,
-                       "%s needs %zu elements from offset %zu, but its buffer holds %zu", op->name,
-                       op->count, op->place.offset, room);
-    op->root = op->root ? op->root : buffer;
-    op->begin = origin + op->place.offset * op->element_size;
-    op->end = op->begin + op->count * op->element_size;
-    return true;
+    return (unsigned)pt_min(size, USHRT_MAX);
 }
 
-/* Sets `in_place` if an output coincides with its input. */
-static bool check_operands(operand *ops, int count, bool *in_place, pt_error *error)
+static pt_problem folding(pt_primitive primitive, pt_type type, pt_op op, pt_type in_type,
+                          const char *map, const pt_operator *own)
 {
-    for (int i = 0; i < count; i++) {
-        if (!locate(&ops[i], error))
-            return false;
-        for (int j = 0; j < i; j++) {
-            const operand *a = &ops[i];
-            const operand *b = &ops[j];
-            if (!(a->written || b->written) || a->root != b->root || a->end <= b->begin ||
-                b->end <= a->begin)
-                continue;
-            if (a->may_be != i - j || a->begin != b->begin)
-                return pt_fail(error, PT_REFUSED, "%s overlaps %s%s", a->name, b->name,
-                               a->may_be == i - j ? " without being the same range" : "");
-            *in_place = true;
-        }
+    pt_problem problem = {primitive, type, op, .map = text_or_null(map)};
+    if (own) {
+        problem.op = PT_OWN_OP;
+        problem.own = own->text;
+        problem.commutes = own->commutes;
+        problem.fields = narrow(own->size);
+        problem.type = own->size ? PT_U8 : type;
     }
-    return true;
+    problem.in_type = in_type == problem.type && !problem.fields ? PT_NO_TYPE : in_type;
+    return problem;
 }
 
-static pt_span span(pt_buffer place)
+static pt_problem sorting(pt_primitive primitive, pt_type type, pt_type value_type, bool descending,
+                          unsigned begin_bit, unsigned end_bit)
 {
-    return (pt_span){place.buffer, place.offset};
+    const unsigned bits = (unsigned)type < PT_TYPES ? 8 * (unsigned)pt_types[type].size : 0;
+    end_bit = end_bit ? end_bit : bits;
+    return (pt_problem){primitive,
+                        type,
+                        .value_type = value_type,
+                        .descending = descending,
+                        .begin_bit = begin_bit,
+                        .end_bit = begin_bit == 0 && end_bit == bits ? 0 : end_bit};
 }
 
-/* All the fields that any of the calls has. */
-typedef struct call {
-    pt_problem problem;
-    size_t count;
-    pt_buffer in, out, flags, kept, values_in, values_out;
-    const void *initial;
-} call;
-
-static bool check_and_run(pt_engine *engine, cl_command_queue queue, call *c,
-                          const pt_events *events, pt_error *error)
+static pt_request reduce_request(const pt_reduce_args *a)
 {
-    pt_problem *problem = &c->problem;
-    const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
-    if (!queue)
-        return pt_fail(error, PT_INVALID, "there is no queue");
-    if (!pt_problem_check(problem, error))
-        return false;
-    const bool reduces = problem->primitive == PT_REDUCE;
-    if (!pt_ops[problem->op].has_identity && !c->initial &&
-        (problem->exclusive || (reduces && c->count == 0)))
-        return pt_fail(error, PT_INVALID, "'%s' has no identity, so this needs an initial value",
-                       pt_ops[problem->op].name);
-    if (!problem->value_type && (c->values_in.buffer || c->values_out.buffer))
-        return pt_fail(error, PT_INVALID, "values need a value_type");
-
-    const size_t size = pt_element_size(problem);
-    const size_t values = problem->value_type ? c->count : 0;
-    const size_t value_size = pt_types[problem->value_type].size;
-    operand operands[] = {
-        {"in", c->in, c->count, size, .written = false},
-        {"out", c->out, reduces ? 1 : c->count, size, true, .may_be = primitive->works_in_place},
-        {"flags", c->flags, primitive->has_flags ? c->count : 0, 1, .written = false},
-        {"kept", c->kept, problem->primitive == PT_PACK, sizeof(cl_ulong), .written = true},
-        {"values_in", c->values_in, values, value_size, .written = false},
-        {"values_out", c->values_out, values, value_size, true, .may_be = 1},
-    };
-    if (!check_operands(operands, sizeof operands / sizeof *operands, &problem->in_place, error))
-        return false;
-    const pt_job job = {
-        .count = c->count,
-        .in = span(c->in),
-        .out = span(c->out),
-        .flags = span(c->flags),
-        .kept = span(c->kept),
-        .values_in = span(c->values_in),
-        .values_out = span(c->values_out),
-        .initial = c->initial ? pt_load_bits(c->initial, size, 0) : 0,
-        .seeded = c->initial != NULL,
-    };
-    return pt_engine_run(engine, queue, problem, &job, events, error);
+    return (pt_request){folding(PT_REDUCE, a->type, a->op, a->in_type, a->map, a->own), a->count,
+                        .array = {[PT_IN] = a->in, [PT_OUT] = a->out}, a->initial};
 }
 
-static pt_status make(pt_engine *engine, cl_command_queue queue, call *c, const pt_events *events)
+static pt_request argmin_request(const pt_argmin_args *a)
+{
+    return (pt_request){{PT_ARGMIN, .type = a->type},
+                        a->count,
+                        .array = {[PT_IN] = a->in, [PT_OUT] = a->out, [PT_KEPT] = a->index}};
+}
+
+static pt_request argmax_request(const pt_argmax_args *a)
+{
+    pt_request request = argmin_request(a);
+    request.problem.primitive = PT_ARGMAX;
+    return request;
+}
+
+static pt_request segreduce_request(const pt_segreduce_args *a)
+{
+    const pt_primitive primitive =
+        a->offsets.buffer || a->segments ? PT_SEGREDUCE_OFFSETS : PT_SEGREDUCE;
+    return (pt_request){folding(primitive, a->type, a->op, a->in_type, a->map, a->own),
+                        a->count,
+                        a->segments,
+                        {[PT_IN] = a->in,
+                         [PT_FLAGS] = a->flags,
+                         [PT_OFFSETS] = a->offsets,
+                         [PT_OUT] = a->out,
+                         [PT_KEPT] = a->kept},
+                        a->initial};
+}
+
+static pt_request reduce_by_key_request(const pt_reduce_by_key_args *a)
+{
+    return (pt_request){{PT_REDUCE_BY_KEY, a->type, a->op, .value_type = a->value_type},
+                        a->count,
+                        .array = {[PT_IN] = a->in,
+                                  [PT_VALUES_IN] = a->values_in,
+                                  [PT_OUT] = a->out,
+                                  [PT_VALUES_OUT] = a->values_out,
+                                  [PT_KEPT] = a->kept}};
+}
+
+static pt_request scan_request(const pt_scan_args *a)
+{
+    pt_problem problem = folding(PT_SCAN, a->type, a->op, a->in_type, a->map, a->own);
+    problem.exclusive = a->exclusive;
+    problem.reverse = a->reverse;
+    return (pt_request){problem, a->count, .array = {[PT_IN] = a->in, [PT_OUT] = a->out},
+                        a->initial};
+}
+
+static pt_request segscan_request(const pt_segscan_args *a)
+{
+    pt_problem problem = folding(PT_SEGSCAN, a->type, a->op, a->in_type, a->map, a->own);
+    problem.exclusive = a->exclusive;
+    return (pt_request){problem, a->count,
+                        .array = {[PT_IN] = a->in, [PT_FLAGS] = a->flags, [PT_OUT] = a->out},
+                        a->initial};
+}
+
+static pt_request enumerate_request(const pt_enumerate_args *a)
+{
+    return (pt_request){{PT_ENUMERATE, .type = a->type},
+                        a->count,
+                        .array = {[PT_FLAGS] = a->flags, [PT_OUT] = a->out}};
+}
+
+static pt_request copy_scan_request(const pt_copy_scan_args *a)
+{
+    return (pt_request){{PT_COPY_SCAN, .type = a->type},
+                        a->count,
+                        .array = {[PT_IN] = a->in, [PT_FLAGS] = a->flags, [PT_OUT] = a->out}};
+}
+
+static pt_request pack_request(const pt_pack_args *a)
+{
+    return (pt_request){
+        {PT_PACK, a->type, .predicate = text_or_null(a->predicate)},
+        a->count,
+        .array = {[PT_IN] = a->in, [PT_FLAGS] = a->flags, [PT_OUT] = a->out, [PT_KEPT] = a->kept}};
+}
+
+static pt_request partition_request(const pt_partition_args *a)
+{
+    pt_request request = pack_request(a);
+    request.problem.primitive = PT_PARTITION;
+    return request;
+}
+
+static pt_request unpack_request(const pt_unpack_args *a)
+{
+    return (pt_request){{PT_UNPACK, .type = a->type},
+                        a->count,
+                        a->in_count,
+                        {[PT_IN] = a->in, [PT_FLAGS] = a->flags, [PT_OUT] = a->out},
+                        a->fill};
+}
+
+static pt_request unique_request(const pt_unique_args *a)
+{
+    return (pt_request){{PT_UNIQUE, .type = a->type},
+                        a->count,
+                        .array = {[PT_IN] = a->in, [PT_OUT] = a->out, [PT_KEPT] = a->kept}};
+}
+
+static pt_request run_length_request(const pt_run_length_args *a)
+{
+    return (pt_request){
+        {PT_RUN_LENGTH, a->type, .value_type = a->length_type ? a->length_type : PT_U32},
+        a->count,
+        .array = {
+            [PT_IN] = a->in, [PT_OUT] = a->out, [PT_VALUES_OUT] = a->lengths, [PT_KEPT] = a->kept}};
+}
+
+static pt_request sort_request(const pt_sort_args *a)
+{
+    const pt_primitive primitive = a->offsets.buffer || a->segments ? PT_SEGSORT : PT_SORT;
+    pt_problem problem =
+        sorting(primitive, a->type, a->value_type, a->descending, a->begin_bit, a->end_bit);
+    if (a->value_size)
+        pt_set_value_size(&problem, narrow(a->value_size));
+    return (pt_request){problem, a->count, a->segments,
+                        .array = {[PT_IN] = a->in,
+                                  [PT_VALUES_IN] = a->values_in,
+                                  [PT_OFFSETS] = a->offsets,
+                                  [PT_OUT] = a->out,
+                                  [PT_VALUES_OUT] = a->values_out}};
+}
+
+static pt_request argsort_request(const pt_argsort_args *a)
+{
+    return (pt_request){
+        sorting(PT_ARGSORT, a->type, a->index_type ? a->index_type : PT_U32, a->descending,
+                a->begin_bit, a->end_bit),
+        a->count, .array = {[PT_IN] = a->in, [PT_OUT] = a->out, [PT_VALUES_OUT] = a->indices}};
+}
+
+/* After a failed creation, the engine's message stays. */
+static pt_status call(const char *name, pt_engine *engine, cl_command_queue queue,
+                      const pt_request *request, const pt_events *events)
 {
     pt_error error = {0};
-    if (!engine || !engine->usable) /* the message of its failed creation stays */
+    if (!engine || !engine->usable)
         return PT_INVALID;
-    if (!c)
-        pt_fail(&error, PT_INVALID, "there are no arguments");
-    else if (!check_and_run(engine, queue, c, events, &error))
-        pt_blame(&error, "pt_%s", pt_primitives[c->problem.primitive].name);
+    if (!(request ? pt_submit(engine, queue, *request, events, &error)
+                  : pt_fail(&error, PT_INVALID, "there are no arguments")))
+        pt_blame(&error, "%s", name);
     return pt_engine_keep_error(engine, &error);
 }
 
-pt_status pt_reduce(pt_engine *engine, cl_command_queue queue, const pt_reduce_args *args,
-                    const pt_events *events)
-{
-    if (!args)
-        return make(engine, queue, NULL, events);
-    call c = {{PT_REDUCE, args->type, .op = args->op},
-              args->count,
-              args->in,
-              args->out,
-              .initial = args->initial};
-    return make(engine, queue, &c, events);
-}
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define DEFINE_CALL(name, args_type, make_request)                                                 \
+    pt_status name(pt_engine *engine, cl_command_queue queue, const args_type *args,               \
+                   const pt_events *events)                                                        \
+    {                                                                                              \
+        const pt_request request = args ? make_request(args) : (pt_request){0};                    \
+        return call(#name, engine, queue, args ? &request : NULL, events);                         \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
 
-pt_status pt_scan(pt_engine *engine, cl_command_queue queue, const pt_scan_args *args,
-                  const pt_events *events)
-{
-    if (!args)
-        return make(engine, queue, NULL, events);
-    call c = {{PT_SCAN, args->type, args->op, .exclusive = args->exclusive},
-              args->count,
-              args->in,
-              args->out,
-              .initial = args->initial};
-    return make(engine, queue, &c, events);
-}
-
-pt_status pt_segscan(pt_engine *engine, cl_command_queue queue, const pt_segscan_args *args,
-                     const pt_events *events)
-{
-    if (!args)
-        return make(engine, queue, NULL, events);
-    call c = {{PT_SEGSCAN, args->type, args->op, .exclusive = args->exclusive},
-              args->count,
-              args->in,
-              args->out,
-              args->flags,
-              .initial = args->initial};
-    return make(engine, queue, &c, events);
-}
-
-pt_status pt_pack(pt_engine *engine, cl_command_queue queue, const pt_pack_args *args,
-                  const pt_events *events)
-{
-    if (!args)
-        return make(engine, queue, NULL, events);
-    call c = {{PT_PACK, .type = args->type},
-              args->count,
-              args->in,
-              args->out,
-              args->flags,
-              .kept = args->kept};
-    return make(engine, queue, &c, events);
-}
-
-pt_status pt_sort(pt_engine *engine, cl_command_queue queue, const pt_sort_args *args,
-                  const pt_events *events)
-{
-    if (!args)
-        return make(engine, queue, NULL, events);
-    call c = {{PT_SORT, args->type, .value_type = args->value_type, .descending = args->descending},
-              args->count,
-              args->in,
-              args->out,
-              .values_in = args->values_in,
-              .values_out = args->values_out};
-    return make(engine, queue, &c, events);
-}
+// clang-format off
+DEFINE_CALL(pt_reduce, pt_reduce_args, reduce_request)
+DEFINE_CALL(pt_argmin, pt_argmin_args, argmin_request)
+DEFINE_CALL(pt_argmax, pt_argmax_args, argmax_request)
+DEFINE_CALL(pt_segreduce, pt_segreduce_args, segreduce_request)
+DEFINE_CALL(pt_reduce_by_key, pt_reduce_by_key_args, reduce_by_key_request)
+DEFINE_CALL(pt_scan, pt_scan_args, scan_request)
+DEFINE_CALL(pt_segscan, pt_segscan_args, segscan_request)
+DEFINE_CALL(pt_enumerate, pt_enumerate_args, enumerate_request)
+DEFINE_CALL(pt_copy_scan, pt_copy_scan_args, copy_scan_request)
+DEFINE_CALL(pt_pack, pt_pack_args, pack_request)
+DEFINE_CALL(pt_partition, pt_partition_args, partition_request)
+DEFINE_CALL(pt_unpack, pt_unpack_args, unpack_request)
+DEFINE_CALL(pt_unique, pt_unique_args, unique_request)
+DEFINE_CALL(pt_run_length, pt_run_length_args, run_length_request)
+DEFINE_CALL(pt_sort, pt_sort_args, sort_request)
+DEFINE_CALL(pt_argsort, pt_argsort_args, argsort_request)
+// clang-format on

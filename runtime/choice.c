@@ -1,5 +1,7 @@
 #include "choice.h"
 
+#include "source.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,14 +30,46 @@ static bool is_usable(const pt_chooser *chooser, const pt_config *config)
     return accepts && (chooser->may_block || !config->stage[0].variant->blocks);
 }
 
-/* Problems that do the same work: what was tuned for one is good for the other. */
-static bool are_alike(pt_problem a, const pt_problem *b)
+pt_model pt_model_of(const pt_device *device)
 {
-    a.exclusive = b->exclusive;
-    a.descending = b->descending;
-    if (a.primitive == PT_SORT)
-        a.in_place = b->in_place;
-    return pt_problem_equal(&a, b);
+    const pt_limits *limits = &device->limits;
+    return (pt_model){device->platform, device->name,     limits->cores,
+                      limits->l1_bytes, limits->l2_bytes, limits->last_cache_bytes};
+}
+
+bool pt_model_fits(const pt_model *entry, const pt_model *device)
+{
+    return strcmp(entry->platform, device->platform) == 0 &&
+           strcmp(entry->name, device->name) == 0 && entry->cores == device->cores &&
+           (entry->l1_bytes == PT_ANY_CACHE ||
+            (entry->l1_bytes == device->l1_bytes && entry->l2_bytes == device->l2_bytes &&
+             entry->last_cache_bytes == device->last_cache_bytes));
+}
+
+/* Leaves what decides the speed: sizes, and whether there is a text, but not what it says. */
+static pt_problem essence(pt_problem problem)
+{
+    if (problem.fields) {
+        problem.fields = (unsigned)pt_element_size(&problem);
+        problem.type = PT_U8;
+    }
+    if (pt_family(&problem) == PT_SORT) {
+        problem.in_place = false;
+        if (problem.value_type)
+            pt_set_value_size(&problem, (unsigned)pt_value_size(&problem));
+    }
+    problem.exclusive = problem.descending = problem.reverse = false;
+    problem.own = problem.own ? "" : NULL;
+    problem.map = problem.map ? "" : NULL;
+    problem.predicate = problem.predicate ? "" : NULL;
+    return problem;
+}
+
+bool pt_are_alike(const pt_problem *a, const pt_problem *b)
+{
+    const pt_problem x = essence(*a);
+    const pt_problem y = essence(*b);
+    return pt_problem_equal(&x, &y);
 }
 
 /* An entry whose variant or values are gone is passed over. */
@@ -43,28 +77,39 @@ static void add_entries(choice_list *list, const pt_chooser *chooser, const pt_p
                         bool exact, pt_error *error)
 {
     const pt_device *device = chooser->device;
-    const json_t *entries = json_object_get(chooser->profile, "entries");
-    json_t *model = entries ? pt_allocated(error, pt_model_to_json(device)) : NULL;
-    for (size_t i = 0; model && i < json_array_size(entries); i++) {
+    const pt_model model = pt_model_of(device);
+    for (size_t i = 0; i < chooser->tuning.count; i++) {
+        const pt_profile_entry *entry = &chooser->tuning.entries[i];
         pt_error passed_over = {0};
-        pt_profile_entry entry;
         pt_config config;
-        if (pt_profile_entry_from_json(&entry, json_array_get(entries, i), &passed_over) &&
-            are_alike(entry.problem, problem) &&
-            pt_problem_equal(&entry.problem, problem) == exact &&
-            pt_profile_entry_fits(&entry, model) &&
-            pt_config_parse(&config, entry.config, &device->limits, problem, &passed_over) &&
+        if (pt_are_alike(&entry->problem, problem) &&
+            pt_problem_equal(&entry->problem, problem) == exact &&
+            pt_model_fits(&entry->model, &model) &&
+            pt_config_parse(&config, entry->config, &device->limits, problem, &passed_over) &&
             is_usable(chooser, &config)) {
-            const bool fresh = strcmp(entry.driver, device->driver) == 0 &&
-                               strcmp(entry.source_hash, pt_source_hash_text(&config).text) == 0;
+            const bool fresh = strcmp(entry->driver, device->driver) == 0 &&
+                               strcmp(entry->source_hash, pt_source_hash_text(&config).text) == 0;
             add(list,
-                (pt_choice){config, fresh ? PT_BY_PROFILE : PT_BY_STALE_PROFILE, entry.min_size,
-                            entry.max_size},
+                (pt_choice){config, fresh ? PT_BY_PROFILE : PT_BY_STALE_PROFILE, entry->min_size,
+                            entry->max_size},
                 error);
         }
+        if (passed_over.status == PT_NO_MEMORY)
+            pt_allocated(error, NULL);
         pt_error_clear(&passed_over);
     }
-    json_decref(model);
+}
+
+static bool is_offered(const pt_tuning *tuning, pt_problem problem, pt_error *error)
+{
+    for (size_t i = 0; i < tuning->problem_count; i++) {
+        problem.in_place = tuning->problems[i].in_place;
+        if (pt_are_alike(&tuning->problems[i], &problem))
+            return true;
+    }
+    problem.in_place = false;
+    return tuning->problem_count == 0 ||
+           pt_fail(error, PT_REFUSED, "%s was not exported", pt_problem_describe(&problem).text);
 }
 
 static void add_suggestions(choice_list *list, const pt_chooser *chooser, const pt_problem *problem,
@@ -74,7 +119,9 @@ static void add_suggestions(choice_list *list, const pt_chooser *chooser, const 
     const size_t before = list->count;
     pt_choice choice = {.chosen_by = PT_BY_SUGGESTION, .max_size = SIZE_MAX};
     const pt_variant *variant = NULL;
-    for (unsigned i = 0; (variant = pt_default_variant(limits, problem->primitive, i)); i++) {
+    for (unsigned i = 0; (variant = pt_default_variant(limits, pt_family(problem), i)); i++) {
+        if (chooser->tuning.only_tuned && variant->class != PT_CLASS_PORTABLE)
+            continue;
         pt_config_suggest(&choice.config, variant, limits, problem);
         if (is_usable(chooser, &choice.config))
             add(list, choice, error);
@@ -100,7 +147,9 @@ pt_choice *pt_list_choices(const pt_chooser *chooser, const pt_problem *problem,
     const pt_limits *limits = &chooser->device->limits;
     const pt_variant *named = chooser->config ? pt_config_variant(chooser->config, error) : NULL;
     choice_list list = {0};
-    if (named && named->primitive == problem->primitive) {
+    if (!is_offered(&chooser->tuning, *problem, error))
+        return NULL;
+    if (named && named->primitive == pt_family(problem)) {
         pt_choice choice = {.chosen_by = PT_BY_USER, .max_size = SIZE_MAX};
         if (pt_config_parse(&choice.config, chooser->config, limits, problem, error) &&
             pt_config_accepts(&choice.config, limits, error))

@@ -2,7 +2,8 @@
 #ifndef PT_CHOICE_H
 #define PT_CHOICE_H
 
-#include "profile.h"
+#include "config.h"
+#include "tuning.h"
 
 typedef enum pt_chosen_by {
     PT_BY_USER,
@@ -12,10 +13,16 @@ typedef enum pt_chosen_by {
 } pt_chosen_by;
 extern const char *const pt_chosen_by_names[PT_BY_SUGGESTION + 1];
 
+pt_model pt_model_of(const pt_device *device);
+bool pt_model_fits(const pt_model *entry, const pt_model *device);
+
+/* Problems that do the same work: what was tuned for one is good for the other. */
+bool pt_are_alike(const pt_problem *a, const pt_problem *b);
+
 typedef struct pt_chooser {
     const pt_device *device;
-    const json_t *profile; /* or NULL */
-    const char *config;    /* or NULL; it binds only its own primitive */
+    pt_tuning tuning;
+    const char *config; /* or NULL; it binds only its own family */
     bool may_block;
 } pt_chooser;
 

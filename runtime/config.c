@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "adapt/adapters.h"
 #include "names.h"
 
 #include <fnmatch.h>
@@ -124,7 +125,9 @@ static const char *refusal(const pt_setting *setting, const pt_limits *limits)
     const pt_variant *variant = setting->variant;
     const pt_problem *problem = &setting->problem;
     const pt_limits seen = pt_limits_for(variant, limits);
-    if (problem->type == PT_F64 && pt_primitives[problem->primitive].has_op && !limits->has_fp64)
+    const bool computes = pt_primitives[problem->primitive].has_op || problem->predicate;
+    if (computes && (pt_folded_type(problem) == PT_F64 || problem->in_type == PT_F64) &&
+        !limits->has_fp64)
         return "the device has no double precision";
     return variant->refuse ? variant->refuse(&seen, problem, setting->value) : NULL;
 }
@@ -135,7 +138,7 @@ static pt_setting first_accepting(pt_class class, const pt_limits *limits,
 {
     pt_setting setting = {0};
     const pt_variant *variant = NULL;
-    for (unsigned i = 0; (variant = ranked(class, problem->primitive, i)); i++) {
+    for (unsigned i = 0; (variant = ranked(class, pt_family(problem), i)); i++) {
         setting = suggest_setting(variant, limits, problem);
         if (!refusal(&setting, limits))
             break;
@@ -178,9 +181,9 @@ static bool parse_setting(pt_setting *setting, char *text, const pt_limits *limi
     const pt_variant *variant = pt_config_variant(text, error);
     if (!variant)
         return false;
-    if (variant->primitive != problem->primitive)
+    if (variant->primitive != pt_family(problem))
         return pt_fail(error, PT_INVALID, "%s stands where a variant of %s is needed",
-                       name_of(variant).text, pt_primitives[problem->primitive].name);
+                       name_of(variant).text, pt_primitives[pt_family(problem)].name);
     *setting = suggest_setting(variant, limits, problem);
     const pt_names names = {"parameter", variant->params, pt_param_count(variant),
                             sizeof(pt_param)};
@@ -202,13 +205,26 @@ static bool parse_setting(pt_setting *setting, char *text, const pt_limits *limi
     return true;
 }
 
-/* Adds the children of every stage, from `*stages` while that text lasts. A portable parent gets
- * portable children. */
+/* Starts a config with the problem's adapter, if it has one. Returns what is left for stage 0. */
+static pt_problem adapt(pt_config *config, const pt_limits *limits, const pt_problem *problem)
+{
+    const pt_variant *adapter = pt_adapter_for(problem);
+    *config = (pt_config){.count = adapter ? 2 : 1, .root = adapter ? 1 : 0};
+    if (!adapter)
+        return *problem;
+    config->stage[1] = suggest_setting(adapter, limits, problem);
+    return adapter->child[0](problem);
+}
+
+/* Adds the children of every stage, from `*stages` while that text lasts. They are of the class of
+ * the first, so a portable config is portable throughout. */
 static bool add_children(pt_config *config, char **stages, const pt_limits *limits, pt_error *error)
 {
+    const pt_class own_class = config->stage[0].variant->class;
     for (unsigned parent = 0; parent < config->count; parent++) {
         const pt_variant *variant = config->stage[parent].variant;
-        for (unsigned i = 0; i < PT_MAX_CHILDREN && variant->child[i]; i++) {
+        for (unsigned i = parent > 0 && parent == config->root;
+             i < PT_MAX_CHILDREN && variant->child[i]; i++) {
             if (config->count == PT_MAX_STAGES)
                 return pt_fail(error, PT_INVALID, "a config has at most %d stages", PT_MAX_STAGES);
             const pt_problem problem = variant->child[i](&config->stage[parent].problem);
@@ -218,9 +234,9 @@ static bool add_children(pt_config *config, char **stages, const pt_limits *limi
             if (text && !parse_setting(child, text, limits, &problem, error))
                 return false;
             if (!text)
-                *child = first_accepting(variant->class == PT_CLASS_TEXTBOOK ? class_of(limits)
-                                                                             : variant->class,
-                                         limits, &problem);
+                *child =
+                    first_accepting(own_class == PT_CLASS_TEXTBOOK ? class_of(limits) : own_class,
+                                    limits, &problem);
         }
     }
     return true;
@@ -230,16 +246,9 @@ void pt_config_suggest(pt_config *config, const pt_variant *variant, const pt_li
                        const pt_problem *problem)
 {
     pt_error unused = {0}; /* suggested children have none of their own, so they fit */
-    *config = (pt_config){1, {suggest_setting(variant, limits, problem)}};
+    const pt_problem own = adapt(config, limits, problem);
+    config->stage[0] = suggest_setting(variant, limits, &own);
     add_children(config, NULL, limits, &unused);
-}
-
-bool pt_config_default(pt_config *config, const pt_limits *limits, const pt_problem *problem,
-                       pt_error *error)
-{
-    pt_config_suggest(config, first_accepting(class_of(limits), limits, problem).variant, limits,
-                      problem);
-    return pt_config_accepts(config, limits, error);
 }
 
 bool pt_config_parse(pt_config *config, const char *text, const pt_limits *limits,
@@ -250,8 +259,8 @@ bool pt_config_parse(pt_config *config, const char *text, const pt_limits *limit
         return false;
     char *stages = NULL;
     char *first = strtok_r(copy, "+", &stages);
-    *config = (pt_config){.count = 1};
-    bool ok = parse_setting(&config->stage[0], first ? first : copy, limits, problem, error) &&
+    const pt_problem own = adapt(config, limits, problem);
+    bool ok = parse_setting(&config->stage[0], first ? first : copy, limits, &own, error) &&
               add_children(config, &stages, limits, error);
     const char *extra = ok ? strtok_r(NULL, "+", &stages) : NULL;
     if (extra)
@@ -267,6 +276,8 @@ pt_config_text pt_config_format(const pt_config *config)
     for (unsigned i = 0; i < config->count; i++) {
         const pt_setting *setting = &config->stage[i];
         size_t at = strlen(out.text);
+        if (i > 0 && i == config->root)
+            continue;
         snprintf(out.text + at, sizeof out.text - at, "%s%s", i ? "+" : "",
                  name_of(setting->variant).text);
         for (unsigned p = 0; setting->variant->params[p].name; p++) {

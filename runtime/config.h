@@ -7,7 +7,7 @@
 
 #include "variant.h"
 
-enum { PT_MAX_STAGES = 4 };
+enum { PT_MAX_STAGES = 6 };
 
 typedef struct pt_setting {
     const pt_variant *variant;
@@ -16,9 +16,10 @@ typedef struct pt_setting {
     unsigned child[PT_MAX_CHILDREN]; /* indices in the config */
 } pt_setting;
 
-/* Plain data. A parent stands before its children. */
+/* Plain data. The variant that the text names is first, and a parent stands before its children. */
 typedef struct pt_config {
     unsigned count;
+    unsigned root; /* where a run starts: 1 if that is an adapter, whose child 0 is stage 0 */
     pt_setting stage[PT_MAX_STAGES];
 } pt_config;
 
@@ -40,10 +41,6 @@ const pt_variant *pt_default_variant(const pt_limits *limits, pt_primitive primi
 
 void pt_config_suggest(pt_config *config, const pt_variant *variant, const pt_limits *limits,
                        const pt_problem *problem);
-
-/* The first default variant that accepts the problem, as suggested. */
-bool pt_config_default(pt_config *config, const pt_limits *limits, const pt_problem *problem,
-                       pt_error *error);
 
 bool pt_config_parse(pt_config *config, const char *text, const pt_limits *limits,
                      const pt_problem *problem, pt_error *error);

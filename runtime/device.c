@@ -129,10 +129,18 @@ static pt_pci_address find_pci(cl_device_id id, const char *extensions)
     return (pt_pci_address){0};
 }
 
-static pt_limits query_limits(cl_device_id id)
+/* One that every device must answer. */
+static size_t query_needed(cl_device_id id, cl_device_info what, size_t size, pt_error *error)
 {
-    const cl_ulong type = query_ulong(id, CL_DEVICE_TYPE);
-    const cl_uint vendor = query_uint(id, CL_DEVICE_VENDOR_ID);
+    cl_ulong bytes = 0;
+    pt_cl_ok(error, clGetDeviceInfo(id, what, size, &bytes, NULL), "clGetDeviceInfo");
+    return pt_load_bits(&bytes, size, 0);
+}
+
+static pt_limits query_limits(cl_device_id id, pt_error *error)
+{
+    const size_t type = query_needed(id, CL_DEVICE_TYPE, sizeof(cl_device_type), error);
+    const size_t vendor = query_needed(id, CL_DEVICE_VENDOR_ID, sizeof(cl_uint), error);
     size_t item_sizes[16] = {SIZE_MAX};
     query(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof item_sizes, item_sizes);
     return (pt_limits){
@@ -144,11 +152,13 @@ static pt_limits query_limits(cl_device_id id)
                   : vendor == 0x1002 ? PT_AMD
                   : vendor == 0x8086 ? PT_INTEL
                                      : PT_OTHER_VENDOR,
-        .cores = (unsigned)pt_max(query_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
-        .max_group = pt_min(query_size(id, CL_DEVICE_MAX_WORK_GROUP_SIZE), item_sizes[0]),
-        .local_bytes = query_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE),
-        .max_buffer_bytes = query_ulong(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-        .memory_bytes = query_ulong(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+        .cores = (unsigned)pt_max(
+            query_needed(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), error), 1),
+        .max_group = pt_min(query_needed(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), error),
+                            item_sizes[0]),
+        .local_bytes = query_needed(id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), error),
+        .max_buffer_bytes = query_needed(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), error),
+        .memory_bytes = query_needed(id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), error),
         .vector_bytes = sizeof(cl_float) * query_uint(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT),
         .last_cache_bytes = query_ulong(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
     };
@@ -172,7 +182,7 @@ bool pt_device_query(pt_device *device, cl_device_id id, pt_error *error)
         !(extensions = query_text(id, CL_DEVICE_EXTENSIONS, error)))
         return false;
     set_name(device->platform, platform_name);
-    device->limits = query_limits(id);
+    device->limits = query_limits(id, error);
     if (strcmp(device->platform, "Oclgrind") == 0)
         device->limits.vendor = PT_OCLGRIND;
     device->limits.has_fp64 = has_word(extensions, "cl_khr_fp64");
@@ -183,18 +193,5 @@ bool pt_device_query(pt_device *device, cl_device_id id, pt_error *error)
     device->pci = find_pci(id, extensions);
     find_subgroups(device, extensions);
     free(extensions);
-    return true;
-}
-
-void pt_device_apply_topology(pt_device *device, const pt_topology *topology)
-{
-    pt_limits *limits = &device->limits;
-    if (limits->kind != PT_CPU)
-        return;
-    limits->cores =
-        (unsigned)pt_max(pt_min(device->compute_units, pt_topology_usable(topology)), 1);
-    limits->l1_bytes = topology->l1_bytes;
-    limits->l2_bytes = topology->l2_bytes;
-    if (topology->last_cache_bytes)
-        limits->last_cache_bytes = topology->last_cache_bytes;
+    return error->status == PT_OK;
 }

@@ -1,11 +1,15 @@
-/* One OpenCL device: what it says of itself, joined with the host's topology. */
+/* One OpenCL device: what it says of itself. */
 #ifndef PT_DEVICE_H
 #define PT_DEVICE_H
 
-#include "topology.h"
 #include "variant.h"
 
 enum { PT_NAME_SIZE = 256 };
+
+typedef struct pt_pci_address {
+    bool known;
+    unsigned domain, bus, device, function;
+} pt_pci_address;
 
 /* Plain data. */
 typedef struct pt_device {
@@ -24,8 +28,5 @@ extern const char *const pt_kind_names[PT_ACCELERATOR + 1];
 extern const char *const pt_backend_names[PT_BACKEND_PTX + 1];
 
 bool pt_device_query(pt_device *device, cl_device_id id, pt_error *error);
-
-/* Gives a CPU device the host's caches and usable cores. Leaves other devices alone. */
-void pt_device_apply_topology(pt_device *device, const pt_topology *topology);
 
 #endif

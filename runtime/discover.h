@@ -2,7 +2,7 @@
 #ifndef PT_DISCOVER_H
 #define PT_DISCOVER_H
 
-#include "device.h"
+#include "topology.h"
 
 typedef struct pt_device_list {
     pt_device *devices; /* a device's number is its index here */

@@ -9,7 +9,7 @@
 /* The choices for one problem, with the plans that have been built for them. */
 struct pt_route {
     struct pt_route *next;
-    pt_problem problem;
+    pt_problem problem; /* owns its texts */
     pt_choice *choices;
     size_t count;
     _Atomic(pt_plan *) plans[];
@@ -28,13 +28,8 @@ static bool describe_device(pt_engine *engine, cl_device_id id, pt_error *error)
     pt_device *device = &engine->device;
     if (!pt_device_query(device, id, error))
         return false;
-    if (device->limits.kind == PT_CPU) {
-        pt_topology topology;
-        if (pt_topology_load(&topology, false, error))
-            pt_device_apply_topology(device, &topology);
-        pt_topology_release(&topology);
-    }
-    if (error->status != PT_OK || !pt_probe_limits(device, &engine->programs, error))
+    if ((device->limits.kind == PT_CPU && !pt_host_describe(device, error)) ||
+        !pt_probe_limits(device, &engine->programs, error))
         return false;
     pt_probe_subgroups(device, &engine->programs, &engine->failed_probe);
     return true;
@@ -43,6 +38,13 @@ static bool describe_device(pt_engine *engine, cl_device_id id, pt_error *error)
 static const char *copy_option(const char *text, pt_error *error)
 {
     return text && *text ? pt_allocated(error, strdup(text)) : NULL;
+}
+
+static void release_texts(const pt_problem *problem)
+{
+    free((char *)problem->own);
+    free((char *)problem->map);
+    free((char *)problem->predicate);
 }
 
 static bool set_up(pt_engine *engine, cl_context context, cl_device_id device,
@@ -55,14 +57,13 @@ static bool set_up(pt_engine *engine, cl_context context, cl_device_id device,
     engine->context = context;
     engine->programs =
         (pt_programs){context, &engine->device, copy_option(options->cache_folder, error), NULL};
-    engine->chooser = (pt_chooser){&engine->device, NULL, copy_option(options->config, error),
-                                   options->may_block};
+    engine->chooser =
+        (pt_chooser){&engine->device, {0}, copy_option(options->config, error), options->may_block};
     if (engine->chooser.config)
         pt_config_variant(engine->chooser.config, error);
-    const char *profile = options->profile ? options->profile : getenv("PRIMTUNE_PROFILE");
-    if (profile && *profile)
-        engine->chooser.profile = pt_profile_read(profile, error);
-    return error->status == PT_OK && describe_device(engine, device, error);
+    return error->status == PT_OK &&
+           pt_host_tuning(&engine->chooser.tuning, options->profile, error) &&
+           describe_device(engine, device, error);
 }
 
 pt_status pt_create(cl_context context, cl_device_id device, const pt_options *options,
@@ -90,6 +91,7 @@ void pt_destroy(pt_engine *engine)
         for (size_t i = 0; i < route->count; i++)
             free(route->plans[i]);
         free(route->choices);
+        release_texts(&route->problem);
         free(route);
     }
     while (engine->errors) {
@@ -103,7 +105,7 @@ void pt_destroy(pt_engine *engine)
     if (engine->context)
         clReleaseContext(engine->context);
     pt_error_clear(&engine->failed_probe);
-    json_decref((json_t *)engine->chooser.profile);
+    pt_tuning_release(&engine->chooser.tuning);
     free((char *)engine->chooser.config);
     free((char *)engine->programs.cache_folder);
     pthread_mutex_destroy(&engine->lock);
@@ -148,16 +150,22 @@ const char *pt_message(pt_engine *engine)
 
 static struct pt_route *new_route(pt_engine *engine, const pt_problem *problem, pt_error *error)
 {
+    pt_problem kept = *problem;
+    kept.own = problem->own ? pt_allocated(error, strdup(problem->own)) : NULL;
+    kept.map = copy_option(problem->map, error);
+    kept.predicate = copy_option(problem->predicate, error);
     size_t count = 0;
-    pt_choice *choices = pt_list_choices(&engine->chooser, problem, &count, error);
+    pt_choice *choices =
+        error->status == PT_OK ? pt_list_choices(&engine->chooser, &kept, &count, error) : NULL;
     struct pt_route *route =
         choices ? pt_calloc(error, 1, sizeof *route + count * sizeof route->plans[0]) : NULL;
     if (!route) {
+        release_texts(&kept);
         free(choices);
         return NULL;
     }
     route->next = engine->routes;
-    route->problem = *problem;
+    route->problem = kept;
     route->choices = choices;
     route->count = count;
     return engine->routes = route;
@@ -188,6 +196,30 @@ static const pt_plan *find_plan(pt_engine *engine, struct pt_route *route, size_
     return kept;
 }
 
+/* A mistake in the user's text would fail every other choice too. */
+static bool may_step_down(const pt_error *error)
+{
+    static const char *const marks[] = {"operator:", "operator's use:", "map:", "predicate:"};
+    for (size_t i = 0; error->status == PT_BUILD_FAILED && i < sizeof marks / sizeof *marks; i++)
+        if (strstr(pt_error_text(error), marks[i]))
+            return false;
+    return error->status == PT_BUILD_FAILED || error->status == PT_REFUSED;
+}
+
+bool pt_engine_build(pt_engine *engine, const pt_problem *problem, pt_error *error)
+{
+    struct pt_route *route = find_route(engine, problem, error);
+    for (size_t i = 0; route && i < route->count; i++) {
+        pt_error_clear(error);
+        const pt_choice *choice = &route->choices[i];
+        if (find_plan(engine, route, i, error)
+                ? choice->min_size == 0 && choice->max_size >= INT64_MAX
+                : !may_step_down(error))
+            break;
+    }
+    return error->status == PT_OK;
+}
+
 bool pt_engine_run(pt_engine *engine, cl_command_queue queue, const pt_problem *problem,
                    const pt_job *job, const pt_events *events, pt_error *error)
 {
@@ -200,7 +232,7 @@ bool pt_engine_run(pt_engine *engine, cl_command_queue queue, const pt_problem *
         const pt_plan *plan = find_plan(engine, route, i, error);
         if (plan && pt_plan_run(plan, queue, job, events, &report, error))
             return true;
-        if (report.enqueued || (error->status != PT_BUILD_FAILED && error->status != PT_REFUSED))
+        if (report.enqueued || !may_step_down(error))
             break;
     }
     return false;

@@ -29,6 +29,7 @@ struct pt_engine {
  * and needs no release: its programs are the engine's. */
 typedef struct pt_plan {
     pt_engine *engine;
+    unsigned root;
     pt_stage stage[PT_MAX_STAGES];
 } pt_plan;
 
@@ -49,6 +50,9 @@ bool pt_plan_run(const pt_plan *plan, cl_command_queue queue, const pt_job *job,
 /* Runs the job with the first choice that builds and fits. */
 bool pt_engine_run(pt_engine *engine, cl_command_queue queue, const pt_problem *problem,
                    const pt_job *job, const pt_events *events, pt_error *error);
+
+/* Builds each choice that could be the first for some count. */
+bool pt_engine_build(pt_engine *engine, const pt_problem *problem, pt_error *error);
 
 /* Hands the error over to pt_message, and returns its status. */
 pt_status pt_engine_keep_error(pt_engine *engine, pt_error *error);

@@ -7,7 +7,7 @@
 bool pt_plan_build(pt_plan *plan, pt_engine *engine, const pt_config *config, pt_error *error)
 {
     const pt_limits *limits = &engine->device.limits;
-    *plan = (pt_plan){.engine = engine};
+    *plan = (pt_plan){.engine = engine, .root = config->root};
     if (!pt_config_accepts(config, limits, error))
         return false;
     for (unsigned i = 0; i < config->count; i++) {
@@ -19,6 +19,8 @@ bool pt_plan_build(pt_plan *plan, pt_engine *engine, const pt_config *config, pt
         for (unsigned c = 0; c < PT_MAX_CHILDREN && setting->variant->child[c]; c++)
             stage->child[c] = &plan->stage[setting->child[c]];
 
+        if (!setting->variant->source)
+            continue;
         char *source = pt_stage_source(setting, limits, error);
         pthread_mutex_lock(&engine->build_lock);
         stage->program = source ? pt_get_program(&engine->programs, source, error) : NULL;
@@ -58,7 +60,7 @@ bool pt_plan_run(const pt_plan *plan, cl_command_queue queue, const pt_job *job,
         .wait_list = events->wait_list,
         .error = error,
     };
-    const bool ok = pt_enqueue(&l, plan->stage, *job);
+    const bool ok = pt_enqueue(&l, &plan->stage[plan->root], *job);
     pthread_mutex_lock(&engine->lock);
     pt_lease_return(lease, &l);
     pthread_mutex_unlock(&engine->lock);

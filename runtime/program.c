@@ -50,7 +50,8 @@ static cl_program from_source(const pt_programs *programs, const char *source, p
     code = clBuildProgram(program, 1, &device->id, build_options(device, source), NULL, NULL);
     if (code == CL_SUCCESS)
         return program;
-    if (code == CL_OUT_OF_HOST_MEMORY || code == CL_COMPILER_NOT_AVAILABLE)
+    if (code == CL_OUT_OF_HOST_MEMORY || code == CL_OUT_OF_RESOURCES ||
+        code == CL_COMPILER_NOT_AVAILABLE)
         pt_cl_ok(error, code, "clBuildProgram");
     fail_with_log(program, device, code, error);
     clReleaseProgram(program);

@@ -1,8 +1,9 @@
 #include "source.h"
 
-#include "text.h"
+#include "definitions.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,63 +52,17 @@ static void expand(expansion *out, const char *name, size_t length) // NOLINT(mi
     }
 }
 
-static const char *integer_name(size_t size, bool is_signed)
-{
-    pt_type type = PT_I8;
-    while (pt_types[type].size != size || pt_types[type].kind != (is_signed ? 'i' : 'u'))
-        type++;
-    return pt_types[type].opencl;
-}
-
-static void define_flag(pt_text *text, const char *name, bool value)
-{
-    pt_print(text, "#define %s %d\n", name, value);
-}
-
-/* Problems that differ in nothing that matters get the same text, and so share a program. Pack and
- * sort only move bits. Integers wrap, so their sign matters only where they are compared. */
-static void define_problem(pt_text *text, const pt_problem *problem)
-{
-    const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
-    const pt_type_info *type = &pt_types[problem->type];
-    const pt_op_info *op = &pt_ops[problem->op];
-    const bool compares =
-        problem->primitive == PT_SORT || problem->op == PT_MIN || problem->op == PT_MAX;
-    const bool is_signed = type->kind == 'i' && compares;
-    const bool is_float = type->kind == 'f' && problem->primitive != PT_PACK && op->commutes;
-    const char *bits = integer_name(type->size, false);
-    pt_print(text, "#define T %s\n#define U %s\n#define S %s\n#define T_BITS %zu\n",
-             primitive->has_op && (is_float || is_signed) ? type->opencl : bits, bits,
-             integer_name(type->size, true), 8 * type->size);
-    define_flag(text, "T_FLOAT", is_float);
-    define_flag(text, "T_SIGNED", is_signed);
-    define_flag(text, "NEEDS_FP64", is_float && primitive->has_op && problem->type == PT_F64);
-    pt_print(text, "#define OP_");
-    for (const char *c = op->name; *c; c++)
-        pt_print(text, "%c", *c - 'a' + 'A');
-    pt_print(text, " 1\n#define IDENTITY_BITS 0x%" PRIx64 "ul\n",
-             pt_identity(problem->type, problem->op));
-    define_flag(text, "COMMUTES", op->commutes);
-    define_flag(text, "HAS_IDENTITY", op->has_identity);
-    define_flag(text, "EXCLUSIVE", problem->exclusive);
-    define_flag(text, "HAS_FLAGS", primitive->has_flags);
-    define_flag(text, "DESCENDING", problem->descending);
-    define_flag(text, "HAS_VALUES", problem->value_type != PT_NO_TYPE);
-    pt_print(text, "#define VALUE %s\n",
-             integer_name(pt_max(pt_types[problem->value_type].size, 1), false));
-}
-
 char *pt_stage_source(const pt_setting *setting, const pt_limits *limits, pt_error *error)
 {
     const pt_variant *variant = setting->variant;
     const pt_backend backend = pt_limits_for(variant, limits).backend;
     expansion out = {0};
-    define_problem(&out.text, &setting->problem);
-    define_flag(&out.text, "ON_GPU", limits->kind == PT_GPU);
-    define_flag(&out.text, "ON_OCLGRIND", limits->vendor == PT_OCLGRIND);
-    define_flag(&out.text, "BACKEND_LOCAL", backend == PT_BACKEND_LOCAL);
-    define_flag(&out.text, "BACKEND_KHRONOS", backend == PT_BACKEND_KHRONOS);
-    define_flag(&out.text, "BACKEND_PTX", backend == PT_BACKEND_PTX);
+    pt_define_problem(&out.text, &setting->problem);
+    pt_define_flag(&out.text, "ON_GPU", limits->kind == PT_GPU);
+    pt_define_flag(&out.text, "ON_OCLGRIND", limits->vendor == PT_OCLGRIND);
+    pt_define_flag(&out.text, "BACKEND_LOCAL", backend == PT_BACKEND_LOCAL);
+    pt_define_flag(&out.text, "BACKEND_KHRONOS", backend == PT_BACKEND_KHRONOS);
+    pt_define_flag(&out.text, "BACKEND_PTX", backend == PT_BACKEND_PTX);
     pt_print(&out.text, "#define LOCAL_BYTES %zu\n", limits->local_bytes);
     for (unsigned i = 0; variant->params[i].name; i++)
         if (variant->params[i].macro)
@@ -116,12 +71,16 @@ char *pt_stage_source(const pt_setting *setting, const pt_limits *limits, pt_err
     return pt_allocated(error, pt_take(&out.text));
 }
 
-uint64_t pt_source_hash(const pt_config *config)
+pt_hash_text pt_source_hash_text(const pt_config *config)
 {
     expansion out = {0};
     for (unsigned i = 0; i < config->count; i++)
-        expand(&out, config->stage[i].variant->source, strlen(config->stage[i].variant->source));
-    const uint64_t hash = pt_hash(PT_HASH_SEED, out.text.data, out.text.length);
+        if (config->stage[i].variant->source)
+            expand(&out, config->stage[i].variant->source,
+                   strlen(config->stage[i].variant->source));
+    pt_hash_text hash;
+    snprintf(hash.text, sizeof hash.text, "%016" PRIx64,
+             pt_hash(PT_HASH_SEED, out.text.data, out.text.length));
     free(out.text.data);
     return hash;
 }

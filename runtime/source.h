@@ -7,7 +7,11 @@
 /* Includes are expanded once each, under #line marks, so that a build log names real files. */
 char *pt_stage_source(const pt_setting *setting, const pt_limits *limits, pt_error *error);
 
+typedef struct pt_hash_text {
+    char text[17];
+} pt_hash_text;
+
 /* Changes whenever the text of one of the config's kernels does. */
-uint64_t pt_source_hash(const pt_config *config);
+pt_hash_text pt_source_hash_text(const pt_config *config);
 
 #endif

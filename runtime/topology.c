@@ -116,3 +116,16 @@ hwloc_obj_t pt_topology_near(const pt_topology *topology, pt_pci_address address
                       : NULL;
     return device ? hwloc_get_non_io_ancestor_obj(topology->hwloc, device) : NULL;
 }
+
+void pt_device_apply_topology(pt_device *device, const pt_topology *topology)
+{
+    pt_limits *limits = &device->limits;
+    if (limits->kind != PT_CPU)
+        return;
+    limits->cores =
+        (unsigned)pt_max(pt_min(device->compute_units, pt_topology_usable(topology)), 1);
+    limits->l1_bytes = topology->l1_bytes;
+    limits->l2_bytes = topology->l2_bytes;
+    if (topology->last_cache_bytes)
+        limits->last_cache_bytes = topology->last_cache_bytes;
+}

@@ -2,7 +2,7 @@
 #ifndef PT_TOPOLOGY_H
 #define PT_TOPOLOGY_H
 
-#include "error.h"
+#include "device.h"
 #include "quota.h"
 
 #include <hwloc.h>
@@ -28,12 +28,10 @@ void pt_topology_release(pt_topology *topology);
 /* The least of the allowed hardware threads and the quota. */
 unsigned pt_topology_usable(const pt_topology *topology);
 
-typedef struct pt_pci_address {
-    bool known;
-    unsigned domain, bus, device, function;
-} pt_pci_address;
-
 /* The cores and memory nearest to a PCI device, or NULL if hwloc does not know the device. */
 hwloc_obj_t pt_topology_near(const pt_topology *topology, pt_pci_address address);
+
+/* Gives a CPU device the host's caches and usable cores. Leaves other devices alone. */
+void pt_device_apply_topology(pt_device *device, const pt_topology *topology);
 
 #endif

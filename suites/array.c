@@ -89,13 +89,14 @@ bool pt_array_open(pt_array_file *file, const char *path, pt_type stated, pt_err
                    pt_types[stated].name);
 }
 
-bool pt_flags_open(pt_array_file *file, const char *path, pt_error *error)
+bool pt_integers_open(pt_array_file *file, const char *path, pt_type raw_type, pt_error *error)
 {
-    if (!open_any(file, path, PT_U8, error))
+    if (!open_any(file, path, raw_type, error))
         return false;
     return pt_types[file->layout.type].kind != 'f' ||
-           pt_fail(error, PT_INVALID, "%s holds %s, but flags are bool or integers", path,
-                   pt_types[file->layout.type].name);
+           pt_fail(error, PT_INVALID, "%s holds %s, but %s integers", path,
+                   pt_types[file->layout.type].name,
+                   raw_type == PT_U8 ? "flags are bool or" : "offsets are");
 }
 
 static bool read_stored(const pt_array_file *file, void *elements, pt_error *error)
@@ -150,25 +151,27 @@ bool pt_array_read(const pt_array_file *file, void *elements, pt_error *error)
     return ok;
 }
 
-bool pt_flags_read(const pt_array_file *file, uint8_t *flags, pt_error *error)
+bool pt_integers_read(const pt_array_file *file, size_t size, void *integers, pt_error *error)
 {
-    const size_t size = pt_types[file->layout.type].size;
-    if (size == 1)
-        return pt_array_read(file, flags, error);
-    void *wide = pt_calloc(error, file->layout.count, size);
-    const bool ok = wide && pt_array_read(file, wide, error);
-    for (size_t i = 0; ok && i < file->layout.count; i++)
-        flags[i] = pt_load_bits(wide, size, i) != 0;
-    free(wide);
+    const size_t stored_size = pt_types[file->layout.type].size;
+    if (stored_size == size)
+        return pt_array_read(file, integers, error);
+    void *stored = pt_calloc(error, file->layout.count, stored_size);
+    const bool ok = stored && pt_array_read(file, stored, error);
+    for (size_t i = 0; ok && i < file->layout.count; i++) {
+        const uint64_t bits = pt_load_bits(stored, stored_size, i);
+        pt_store_bits(integers, size, i, size == 1 ? bits != 0 : bits);
+    }
+    free(stored);
     return ok;
 }
 
 bool pt_array_write(const char *path, pt_type type, const void *elements, size_t count,
-                    pt_error *error)
+                    size_t columns, pt_error *error)
 {
     char header[PT_NPY_WRITTEN_BYTES];
-    pt_npy_make_header(header, type, count);
+    pt_npy_make_header(header, type, count, columns);
     const pt_bytes parts[] = {{header, ends_with(path, ".npy") ? sizeof header : 0},
-                              {elements, count * pt_types[type].size}};
+                              {elements, count * (columns ? columns : 1) * pt_types[type].size}};
     return pt_write_file(path, parts, PT_LENGTH(parts), error);
 }

@@ -13,17 +13,18 @@ typedef struct pt_array_file {
  * .npy file must agree with it, if it is given. */
 bool pt_array_open(pt_array_file *file, const char *path, pt_type stated, pt_error *error);
 
-/* As pt_array_open, for flags: bool or any integers, and a raw file is a byte each. */
-bool pt_flags_open(pt_array_file *file, const char *path, pt_error *error);
+/* As pt_array_open, for flags and offsets: bool or any integers, and a raw file holds `raw_type`.
+ */
+bool pt_integers_open(pt_array_file *file, const char *path, pt_type raw_type, pt_error *error);
 
 /* Flat, in C order and the host's byte order. */
 bool pt_array_read(const pt_array_file *file, void *elements, pt_error *error);
 
-/* One byte each. */
-bool pt_flags_read(const pt_array_file *file, uint8_t *flags, pt_error *error);
+/* As flags if `size` is 1, and as 64-bit numbers if it is 8. */
+bool pt_integers_read(const pt_array_file *file, size_t size, void *integers, pt_error *error);
 
-/* An .npy file if the name ends so, and raw otherwise. */
+/* An .npy file if the name ends so, and raw otherwise. With `columns`, each element is a row. */
 bool pt_array_write(const char *path, pt_type type, const void *elements, size_t count,
-                    pt_error *error);
+                    size_t columns, pt_error *error);
 
 #endif

@@ -20,14 +20,6 @@ static bool is_waiting(const json_t *row)
 
 /* ---- What they are measured against ---- */
 
-static const char *baseline_for(const json_t *row)
-{
-    const char *config = json_string_value(json_object_get(row, "config"));
-    if (strncmp(config, "sort/", 5) != 0)
-        return pt_serial_loops.name;
-    return strncmp(config, "sort/quick", 10) == 0 ? pt_serial_introsort.name : pt_serial_radix.name;
-}
-
 /* Adds the subject unless it is there, and returns its index. */
 static size_t place_subject(json_t *subjects, const pt_subject_kind *kind, const char *name)
 {
@@ -39,6 +31,36 @@ static size_t place_subject(json_t *subjects, const pt_subject_kind *kind, const
         json_array_append(subjects, subject);
     json_decref(subject);
     return i;
+}
+
+/* Only an OpenCL compiler can read the user's text, so its baseline is a plain loop in one
+ * work-item. That is one core only on a CPU device; elsewhere there is no baseline, and this gives
+ * NULL. */
+static const char *place_baseline(const pt_benchmark *b, json_t *subjects, const json_t *row,
+                                  size_t *index)
+{
+    pt_error unused = {0};
+    pt_problem problem;
+    pt_problem_from_json(&problem, row, &unused);
+    if (problem.own || problem.predicate || pt_is_mapped(&problem)) {
+        char config[64];
+        if (b->chooser.device->limits.kind != PT_CPU)
+            return NULL;
+        snprintf(config, sizeof config, "%s/pipeline:width=1,depth=1",
+                 pt_primitives[pt_family(&problem)].name);
+        *index = place_subject(subjects, &pt_plan_subject, config);
+        return "serial-kernel";
+    }
+    const bool compares =
+        problem.primitive == PT_SEGSORT ||
+        strncmp(json_string_value(json_object_get(row, "config")), "sort/quick", 10) == 0;
+
+    const pt_routine *routine = pt_family(&problem) != PT_SORT ? &pt_serial_loops
+                                : compares && !pt_serial_goes_by_index(&problem)
+                                    ? &pt_serial_introsort
+                                    : &pt_serial_radix;
+    *index = place_subject(subjects, &pt_routine_subject, routine->name);
+    return routine->name;
 }
 
 static size_t place_plan(json_t *subjects, const json_t *row)
@@ -66,7 +88,7 @@ static json_t *list_subjects(const pt_benchmark *b, const json_t *rows)
         if (is_waiting(row))
             place_plan(subjects, row);
         if (is_waiting(row) && b->with_baseline)
-            place_subject(subjects, &pt_routine_subject, baseline_for(row));
+            place_baseline(b, subjects, row, &(size_t){0});
     }
     if (json_array_size(subjects) == 0)
         return subjects;
@@ -119,14 +141,11 @@ static void complete_row(const pt_benchmark *b, json_t *row, json_t *subjects, j
     json_object_set_new(row, "transfer_ns",
                         json_pack("{s:O, s:O}", "to_device", json_object_get(reply, "upload_ns"),
                                   "to_host", json_object_get(reply, "download_ns")));
-    const char *name = baseline_for(row);
-    if (b->with_baseline)
-        add_reference(
-            row, "baseline", "speedup",
-            reference(name,
-                      json_array_get(outcomes, place_subject(subjects, &pt_routine_subject, name)),
-                      false));
-
+    size_t baseline = 0;
+    const char *name = b->with_baseline ? place_baseline(b, subjects, row, &baseline) : NULL;
+    if (name)
+        add_reference(row, "baseline", "speedup",
+                      reference(name, json_array_get(outcomes, baseline), false));
     const json_t *limit = NULL;
     for (unsigned shape = 0; b->with_limit && shape < PT_LIMIT_SHAPES; shape++) {
         const json_t *outcome = json_array_get(outcomes, place_limit(subjects, shape));

@@ -1,5 +1,6 @@
 #include "case.h"
 
+#include "adapt/adapters.h"
 #include "names.h"
 #include "units.h"
 
@@ -7,23 +8,54 @@ const char *const pt_data_names[] = {"uniform", "sorted",   "reversed",      "eq
                                      "few",     "zipf",     "nearly-sorted", "organ-pipe",
                                      "special", "fractions"};
 
+static const char *const file_keys[PT_OUT] = {"input", "flags", "values", "offsets"};
+
+bool pt_case_draws_segments(const pt_case *c)
+{
+    const pt_primitive primitive = c->problem.primitive;
+    const bool has_runs =
+        primitive == PT_UNIQUE || primitive == PT_RUN_LENGTH || primitive == PT_REDUCE_BY_KEY;
+    return has_runs ? !c->files.input
+                    : (pt_family(&c->problem) == PT_SEGSCAN || primitive == PT_SEGSORT) &&
+                          !c->files.flags && !c->files.offsets;
+}
+
+bool pt_case_draws_kept(const pt_case *c)
+{
+    return pt_case_shape(c, PT_FLAGS).element_size && pt_family(&c->problem) != PT_SEGSCAN &&
+           !c->files.flags;
+}
+
+size_t pt_case_segments(const pt_case *c)
+{
+    if (c->problem.primitive == PT_UNPACK)
+        return c->files.input ? c->segments : c->size;
+    if (!pt_primitives[c->problem.primitive].has_offsets)
+        return 0;
+    return c->files.offsets ? c->segments : c->size / pt_max(c->segment_length, 1) + 1;
+}
+
+pt_shape pt_case_shape(const pt_case *c, unsigned array)
+{
+    return pt_shape_of(&c->problem, array, c->size, pt_case_segments(c));
+}
+
 json_t *pt_case_to_json(const pt_case *c)
 {
-    const pt_files *files = &c->files;
-    const bool segments = c->problem.primitive == PT_SEGSCAN && !files->flags;
-    const bool keeps = c->problem.primitive == PT_PACK && !files->flags;
     json_t *json = pt_problem_to_json(&c->problem);
     json_object_update_new(
         json,
-        json_pack("{s:I, s:s, s:o*, s:o*, s:I, s:o*, s:o*, s:s*, s:s*, s:s*}", "size",
-                  (json_int_t)c->size, "data", files->input ? "file" : pt_data_names[c->data],
-                  "segment_length", segments ? json_integer((json_int_t)c->segment_length) : NULL,
-                  "kept", keeps ? json_real(c->kept) : NULL, "seed", (json_int_t)c->seed, "offset",
-                  c->offset ? json_integer((json_int_t)c->offset) : NULL, "initial",
-                  c->seeded ? json_true() : NULL, "input", files->input, "flags", files->flags,
-                  "values", files->values));
-    if (c->cold)
-        json_object_set_new(json, "cache", json_string("cold"));
+        json_pack(
+            "{s:I, s:s, s:o*, s:o*, s:I, s:o*, s:o*, s:s*, s:o*}", "size", (json_int_t)c->size,
+            "data", pt_case_is_from_files(c) ? "file" : pt_data_names[c->data], "segment_length",
+            pt_case_draws_segments(c) ? json_integer((json_int_t)c->segment_length) : NULL, "kept",
+            pt_case_draws_kept(c) ? json_real(c->kept) : NULL, "seed", (json_int_t)c->seed,
+            "offset", c->offset ? json_integer((json_int_t)c->offset) : NULL, "initial",
+            c->seeded ? json_true() : NULL, "cache", c->cold ? "cold" : NULL, "segments",
+            pt_case_segments(c) ? json_integer((json_int_t)pt_case_segments(c)) : NULL));
+    for (unsigned array = 0; array < PT_OUT; array++)
+        if (c->files.path[array])
+            json_object_set_new(json, file_keys[array], json_string(c->files.path[array]));
     return json;
 }
 
@@ -33,70 +65,27 @@ bool pt_case_from_json(pt_case *c, json_t *json, pt_error *error)
     json_int_t segment_length = PT_DEFAULT_SEGMENT_LENGTH;
     json_int_t seed = 0;
     json_int_t offset = 0;
+    json_int_t segments = 0;
     int seeded = 0;
     const char *data = NULL;
     json_error_t mistake;
     *c = (pt_case){.kept = PT_DEFAULT_KEPT};
-    if (json_unpack_ex(json, &mistake, 0, "{s:I, s:s, s?I, s?F, s:I, s?I, s?b, s?s, s?s, s?s}",
-                       "size", &size, "data", &data, "segment_length", &segment_length, "kept",
-                       &c->kept, "seed", &seed, "offset", &offset, "initial", &seeded, "input",
-                       &c->files.input, "flags", &c->files.flags, "values", &c->files.values))
+    if (json_unpack_ex(json, &mistake, 0, "{s:I, s:s, s?I, s?F, s:I, s?I, s?b, s?I}", "size", &size,
+                       "data", &data, "segment_length", &segment_length, "kept", &c->kept, "seed",
+                       &seed, "offset", &offset, "initial", &seeded, "segments", &segments))
         return pt_fail(error, PT_INVALID, "%s", mistake.text);
     c->size = (size_t)size;
     c->segment_length = (size_t)segment_length;
     c->seed = (uint64_t)seed;
     c->offset = (size_t)offset;
+    c->segments = (size_t)segments;
     c->seeded = seeded;
     c->cold = json_object_get(json, "cache");
-    if (!c->files.input)
+    for (unsigned array = 0; array < PT_OUT; array++)
+        c->files.path[array] = json_string_value(json_object_get(json, file_keys[array]));
+    if (!pt_case_is_from_files(c))
         c->data = (pt_data)pt_find_name(PT_NAMES("data", pt_data_names), data, error);
     return pt_problem_from_json(&c->problem, json, error);
-}
-
-static bool has_same_count(const pt_case *c, const pt_array_file *file, pt_error *error)
-{
-    return file->layout.count == c->size ||
-           pt_fail(error, PT_INVALID, "%s has %zu elements, but the input has %zu", file->path,
-                   file->layout.count, c->size);
-}
-
-bool pt_case_adopt_files(pt_case *c, pt_error *error)
-{
-    const pt_files *files = &c->files;
-    pt_problem *problem = &c->problem;
-    pt_array_file file;
-    if (files->input) {
-        if (!pt_array_open(&file, files->input, problem->type, error))
-            return false;
-        problem->type = file.layout.type;
-        c->size = file.layout.count;
-    }
-    if (files->flags &&
-        !(pt_flags_open(&file, files->flags, error) && has_same_count(c, &file, error)))
-        return false;
-    if (files->values) {
-        if (!pt_array_open(&file, files->values, problem->value_type, error) ||
-            !has_same_count(c, &file, error))
-            return false;
-        problem->value_type = file.layout.type;
-    }
-    return true;
-}
-
-/* A file may have changed since it was adopted, so each is checked again. */
-bool pt_case_read_files(const pt_case *c, void *in, uint8_t *flags, void *values, pt_error *error)
-{
-    const pt_files *files = &c->files;
-    pt_array_file file;
-    if (files->input && !(pt_array_open(&file, files->input, c->problem.type, error) &&
-                          has_same_count(c, &file, error) && pt_array_read(&file, in, error)))
-        return false;
-    if (files->flags && !(pt_flags_open(&file, files->flags, error) &&
-                          has_same_count(c, &file, error) && pt_flags_read(&file, flags, error)))
-        return false;
-    return !files->values ||
-           (pt_array_open(&file, files->values, c->problem.value_type, error) &&
-            has_same_count(c, &file, error) && pt_array_read(&file, values, error));
 }
 
 bool pt_case_fits(const pt_case *c, unsigned host_copies, const pt_device *device,
@@ -105,12 +94,17 @@ bool pt_case_fits(const pt_case *c, unsigned host_copies, const pt_device *devic
     enum { GUARD_ROOM = 1 << 16, PROCESS_BYTES = 256 << 20 };
     const pt_problem *problem = &c->problem;
     const pt_limits *limits = &device->limits;
-    const size_t key = pt_element_size(problem);
-    const size_t value = pt_types[problem->value_type].size;
-    const size_t flag = pt_primitives[problem->primitive].has_flags;
-    const bool reduces = problem->primitive == PT_REDUCE;
-    const size_t device_copies = reduces ? 1 : problem->primitive == PT_SORT ? 3 : 2;
-    const size_t on_device = device_copies * (key + value) + flag;
+    const bool reduces = pt_family(problem) == PT_REDUCE;
+    const size_t in = pt_case_shape(c, PT_IN).element_size;
+    const size_t key = reduces ? in : pt_max(in, pt_element_size(problem));
+    const size_t value = pt_value_size(problem);
+    const size_t flag =
+        pt_family(problem) == PT_SEGSCAN || pt_primitives[problem->primitive].has_flags;
+    const size_t device_copies = reduces ? 1 : pt_family(problem) == PT_SORT ? 3 : 2;
+    /* A sort's adapter has two copies of a stand-in and an index. */
+    const size_t stand_ins =
+        pt_family(problem) == PT_SORT && pt_adapter_for(problem) ? 2 * (2 * sizeof(cl_ulong)) : 0;
+    const size_t on_device = device_copies * (key + value) + flag + stand_ins;
     const size_t on_host = (reduces ? 1 : host_copies) * (key + value) + flag +
                            (device->shares_host_memory ? on_device : 0);
     const size_t memory = topology->memory_bytes ? topology->memory_bytes : SIZE_MAX;

@@ -4,6 +4,7 @@
 
 #include "array.h"
 #include "profile.h"
+#include "topology.h"
 
 typedef enum pt_data {
     PT_UNIFORM,
@@ -20,25 +21,41 @@ typedef enum pt_data {
 extern const char *const pt_data_names[PT_FRACTIONS + 1];
 
 /* The user's files, each NULL where the input is generated. */
-typedef struct pt_files {
-    const char *input, *flags, *values;
+typedef union pt_files {
+    struct {
+        const char *input, *flags, *values, *offsets;
+    };
+    const char *path[PT_OUT];
 } pt_files;
 
 typedef struct pt_case {
     pt_problem problem;
     size_t size;
     pt_data data;
-    size_t segment_length; /* segscan: the mean */
-    double kept;           /* pack: the share */
+    size_t segment_length; /* the mean, of segments or of runs */
+    double kept;           /* the share of flags that are true, where they are not heads */
     uint64_t seed;
     size_t offset; /* elements by which the arrays are moved off their alignment */
     bool seeded;   /* has an initial value */
     bool cold;     /* the data caches are emptied before each sample */
     pt_files files;
+    size_t segments; /* as pt_shape_of takes it, where a file decides that */
 } pt_case;
 
 enum { PT_DEFAULT_SEGMENT_LENGTH = 32 };
 #define PT_DEFAULT_KEPT 0.5
+
+static inline bool pt_case_is_from_files(const pt_case *c)
+{
+    return c->files.input || c->files.flags;
+}
+
+/* Whether `segment_length` and `kept` have a say in its input. */
+bool pt_case_draws_segments(const pt_case *c);
+bool pt_case_draws_kept(const pt_case *c);
+
+size_t pt_case_segments(const pt_case *c);
+pt_shape pt_case_shape(const pt_case *c, unsigned array);
 
 /* The keys that a result has for its case. */
 json_t *pt_case_to_json(const pt_case *c);
@@ -49,8 +66,8 @@ bool pt_case_from_json(pt_case *c, json_t *json, pt_error *error);
 /* Takes size and types from the case's files, and checks that they agree. */
 bool pt_case_adopt_files(pt_case *c, pt_error *error);
 
-/* Reads whichever of the files there are. */
-bool pt_case_read_files(const pt_case *c, void *in, uint8_t *flags, void *values, pt_error *error);
+/* Reads whichever of the files there are, each into its one of the input arrays. */
+bool pt_case_read_files(const pt_case *c, void *const *arrays, pt_error *error);
 
 /* Refuses, with the largest size that fits, a case that does not. The host holds `host_copies` of
  * the data; the device holds input, output and a sort's scratch. */

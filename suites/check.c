@@ -1,5 +1,6 @@
 #include "check.h"
 
+#include "escape.h"
 #include "results.h"
 #include "text.h"
 
@@ -51,11 +52,14 @@ static pt_case varied_case(const pt_case *base, size_t size, unsigned turn)
         c.segment_length = segment_lengths[pt_draw(&random) % PT_LENGTH(segment_lengths)];
         c.kept = shares[pt_draw(&random) % PT_LENGTH(shares)];
         c.data = (pt_data)(pt_draw(&random) % PT_FRACTIONS);
-        c.seeded |= pt_primitives[problem->primitive].has_op && pt_draw(&random) % 2;
+        c.seeded |= (pt_primitives[problem->primitive].maps || problem->primitive == PT_UNPACK) &&
+                    pt_draw(&random) % 2;
     }
-    if (turn == 2 && problem->primitive != PT_SORT)
-        c.data = problem->op == PT_ADD || problem->op == PT_MUL ? PT_FRACTIONS : PT_SPECIAL;
-    c.seeded |= size == 0 && !pt_ops[problem->op].has_identity;
+    if (turn == 2 && pt_family(problem) != PT_SORT && !problem->own)
+        c.data = pt_rounds(problem) ? PT_FRACTIONS : PT_SPECIAL;
+    if (c.data == PT_SPECIAL && (problem->own || problem->map))
+        c.data = PT_UNIFORM; /* the user's text owes nothing to NaN */
+    c.seeded |= pt_needs_initial(problem, size);
     return c;
 }
 
@@ -64,9 +68,10 @@ json_t *pt_check_config(pt_worker *worker, const pt_case *base, const char *conf
 {
     const pt_problem *problem = &base->problem;
     const bool is_subtle =
-        problem->primitive == PT_SORT ||
-        (pt_types[problem->type].kind == 'f' && pt_primitives[problem->primitive].has_op);
-    const unsigned turns = base->files.input ? 1 : is_subtle ? 3 : 2;
+        pt_family(problem) == PT_SORT ||
+        (pt_types[pt_folded_type(problem)].kind == 'f' &&
+         (pt_primitives[problem->primitive].has_op || pt_family(problem) == PT_REDUCE));
+    const unsigned turns = pt_case_is_from_files(base) ? 1 : is_subtle ? 3 : 2;
     json_t *outcome = NULL;
     for (size_t step = 0; step < count * turns; step++) {
         if (count > 1 && sizes[step / turns] > LARGE_SIZE && step % turns != 1)
@@ -99,6 +104,7 @@ static pt_problem draw_problem(pt_random *random, pt_primitive primitive)
         problem.value_type = (pt_type)(PT_I8 + pt_draw(random) % PT_F64);
     problem.exclusive = info->scans && pt_draw(random) % 2;
     problem.descending = primitive == PT_SORT && pt_draw(random) % 2;
+    problem.reverse = primitive == PT_SCAN && pt_draw(random) % 4 == 0;
     problem.in_place = info->works_in_place && pt_draw(random) % 2;
     return problem;
 }
@@ -109,7 +115,7 @@ void pt_draw_config(pt_random *random, const pt_variant *variant, const pt_limit
     bool accepted = false;
     for (unsigned tries = 0; tries < 1000 && !accepted; tries++) {
         c->problem = draw_problem(random, variant->primitive);
-        c->seeded = c->problem.exclusive && !pt_ops[c->problem.op].has_identity;
+        c->seeded = pt_needs_initial(&c->problem, 1);
         pt_config_suggest(config, variant, limits, &c->problem);
         for (unsigned i = 0; variant->params[i].name; i++) {
             const pt_param *param = &variant->params[i];
@@ -134,14 +140,31 @@ char *pt_check_command(size_t device, const json_t *outcome)
     const pt_problem *problem = &c.problem;
     const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
     pt_text text = {0};
-    pt_print(&text, "primtune check --device %zu --config %s --type %s --size %zu --seed %llu",
-             device, json_string_value(json_object_get(outcome, "config")),
+    pt_print(&text, "primtune check %s --device %zu --config %s --type %s --size %zu --seed %llu",
+             primitive->name, device, json_string_value(json_object_get(outcome, "config")),
              pt_types[problem->type].name, c.size, (unsigned long long)c.seed);
-    if (primitive->has_op)
+    if (primitive->has_op && !problem->own)
         pt_print(&text, " --op %s", pt_ops[problem->op].name);
-    if (problem->value_type)
+    if (problem->value_fields)
+        pt_print(&text, " --value-size %zu", pt_value_size(problem));
+    else if (problem->value_type)
         pt_print(&text, " --value-type %s", pt_types[problem->value_type].name);
-    pt_print(&text, "%s%s%s", problem->exclusive ? " --exclusive" : "",
+    if (problem->in_type)
+        pt_print(&text, " --in-type %s", pt_types[problem->in_type].name);
+    if (problem->fields)
+        pt_print(&text, " --fields %u", problem->fields);
+    if (problem->end_bit)
+        pt_print(&text, " --bits %u:%u", problem->begin_bit, problem->end_bit);
+    const char *const texts[][2] = {
+        {"operator-text", problem->own}, {"map", problem->map}, {"predicate", problem->predicate}};
+    for (size_t i = 0; i < PT_LENGTH(texts); i++) {
+        if (texts[i][1]) {
+            pt_print(&text, " --%s ", texts[i][0]);
+            pt_append_shell(&text, texts[i][1]);
+        }
+    }
+    pt_print(&text, "%s%s%s%s%s", problem->commutes ? " --commutes" : "",
+             problem->exclusive ? " --exclusive" : "", problem->reverse ? " --reverse" : "",
              problem->descending ? " --descending" : "",
              !primitive->works_in_place ? ""
              : problem->in_place        ? " --in-place"

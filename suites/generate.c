@@ -76,15 +76,13 @@ static uint64_t drawn_element(const pt_case *c, uint64_t seed, size_t i, uint64_
     }
 }
 
-static bool rounds(const pt_problem *problem)
-{
-    return pt_types[problem->type].kind == 'f' && pt_primitives[problem->primitive].has_op &&
-           (problem->op == PT_ADD || problem->op == PT_MUL);
-}
-
 bool pt_input_is_exact(const pt_case *c)
 {
-    return !rounds(&c->problem) || (!c->files.input && c->data != PT_FRACTIONS);
+    const pt_problem *problem = &c->problem;
+    if (problem->own)
+        return pt_types[problem->type].kind != 'f';
+    return !pt_rounds(problem) || (!c->files.input && !c->files.values && c->data != PT_FRACTIONS &&
+                                   !pt_is_mapped(problem));
 }
 
 /* Exact in any order: terms are small whole numbers about zero, and factors are 1 or -1, with
@@ -108,7 +106,7 @@ static uint64_t suited_element(const pt_case *c, uint64_t drawn, uint64_t random
 {
     const pt_type type = c->problem.type;
     const pt_op op = c->problem.op;
-    if (rounds(&c->problem))
+    if (pt_rounds(&c->problem))
         return float_operand(c, random);
     if (op == PT_MUL)
         return drawn | 1;
@@ -120,7 +118,7 @@ static uint64_t suited_element(const pt_case *c, uint64_t drawn, uint64_t random
     if (op == PT_AND || op == PT_OR) { /* a rare element changes one bit, never the top one */
         const size_t bits = 8 * pt_types[type].size - 1;
         const size_t span =
-            c->problem.primitive == PT_SEGSCAN ? pt_min(c->segment_length, c->size) : c->size;
+            pt_family(&c->problem) == PT_SEGSCAN ? pt_min(c->segment_length, c->size) : c->size;
         const uint64_t bit =
             (random >> 8) % (span / bits + 1) ? 0 : UINT64_C(1) << (random & 255) % bits;
         return op == PT_OR ? bit : bit ^ pt_all_ones(type);
@@ -128,13 +126,13 @@ static uint64_t suited_element(const pt_case *c, uint64_t drawn, uint64_t random
     return drawn;
 }
 
-void pt_generate_input(const pt_case *c, unsigned copy, void *in)
+static void generate_elements(const pt_case *c, unsigned copy, void *in)
 {
     const uint64_t seed = stream_seed(c, copy, INPUT_STREAM);
     const uint64_t shape_seed = stream_seed(c, copy, SHAPE_STREAM);
     const uint64_t step = UINT64_MAX / pt_max(c->size, 1);
     const bool as_drawn = !pt_primitives[c->problem.primitive].has_op ||
-                          (c->problem.op == PT_ADD && !rounds(&c->problem));
+                          (c->problem.op == PT_ADD && !pt_rounds(&c->problem));
     if (as_drawn && c->data == PT_UNIFORM &&
         c->problem.type == PT_U32) { /* the usual, vectorised */
         const size_t count = c->size;
@@ -150,25 +148,94 @@ void pt_generate_input(const pt_case *c, unsigned copy, void *in)
     }
 }
 
-void pt_generate_flags(const pt_case *c, unsigned copy, uint8_t *flags)
+static void generate_runs(const pt_case *c, unsigned copy, void *in)
+{
+    const uint64_t seed = stream_seed(c, copy, INPUT_STREAM);
+    const uint64_t head_seed = stream_seed(c, copy, FLAG_STREAM);
+    const uint64_t step = UINT64_MAX / pt_max(c->size, 1);
+    uint64_t key = 0;
+    for (size_t i = 0; i < c->size; i++) {
+        if (i == 0 || pt_fraction(pt_random_at(head_seed, i)) * (double)c->segment_length < 1)
+            key = drawn_element(c, seed, i, step);
+        pt_store_bits(in, pt_element_size(&c->problem), i, key);
+    }
+}
+
+/* Nothing is known of the user's operator, but odd numbers keep a product from dying out. */
+static void generate_input(const pt_case *c, unsigned copy, void *in)
+{
+    const pt_problem *problem = &c->problem;
+    pt_case plain = *c;
+    plain.problem = (pt_problem){
+        problem->primitive, problem->in_type ? problem->in_type : problem->type, .op = problem->op};
+    plain.size = pt_case_shape(c, PT_IN).count * pt_max(problem->in_type ? 1 : problem->fields, 1);
+    const bool is_float = pt_types[plain.problem.type].kind == 'f';
+    if (problem->own || (is_float && pt_ops[problem->op].bitwise))
+        plain.problem.op = is_float || problem->map ? PT_FIRST : PT_MUL;
+    else if (!is_float && pt_rounds(problem) && problem->op == PT_MUL)
+        plain.problem.op = PT_OR; /* zeros and a few powers of two */
+    if (pt_case_draws_segments(c) && !pt_primitives[problem->primitive].has_flags &&
+        !pt_primitives[problem->primitive].has_offsets)
+        generate_runs(c, copy, in);
+    else
+        generate_elements(&plain, copy, in);
+}
+
+static void generate_flags(const pt_case *c, unsigned copy, uint8_t *flags)
 {
     const uint64_t seed = stream_seed(c, copy, FLAG_STREAM);
-    const double share = c->problem.primitive == PT_PACK ? c->kept : 1 / (double)c->segment_length;
-    for (size_t i = 0; i < c->size; i++) {
+    const double share = pt_case_draws_kept(c) ? c->kept : 1 / (double)c->segment_length;
+    for (size_t i = 0, count = c->size; i < count; i++) {
         const uint64_t random = pt_random_at(seed, i);
         /* Any byte but zero is true, so each bit gets its turn at being the only one set. */
         flags[i] = (uint8_t)((pt_fraction(random) < share) << random % 8);
     }
 }
 
-void pt_generate_values(const pt_case *c, unsigned copy, void *values)
+/* Cuts at random places, so some segments are empty: exponential gaps, scaled to the size. */
+static void generate_offsets(const pt_case *c, unsigned copy, uint64_t *offsets)
 {
-    const uint64_t seed = stream_seed(c, copy, VALUE_STREAM);
-    for (size_t i = 0; i < c->size; i++)
-        pt_store_bits(values, pt_types[c->problem.value_type].size, i, pt_random_at(seed, i));
+    const uint64_t seed = stream_seed(c, copy, FLAG_STREAM);
+    const size_t segments = pt_case_segments(c);
+    double whole = 0;
+    double sum = 0;
+    for (size_t s = 0; s < segments; s++)
+        whole += 1e-9 - log1p(-pt_fraction(pt_random_at(seed, s)));
+    for (size_t s = 0; s < segments; s++) {
+        offsets[s] = pt_min((size_t)(sum / whole * (double)c->size), c->size);
+        sum += 1e-9 - log1p(-pt_fraction(pt_random_at(seed, s)));
+    }
+    offsets[segments] = c->size;
 }
 
-uint64_t pt_generate_initial(const pt_case *c)
+static void generate_values(const pt_case *c, unsigned copy, void *values)
+{
+    const pt_problem *problem = &c->problem;
+    const uint64_t seed = stream_seed(c, copy, VALUE_STREAM);
+    if (problem->primitive == PT_REDUCE_BY_KEY) {
+        pt_case folded = *c;
+        folded.problem = (pt_problem){PT_SEGSCAN, problem->value_type, .op = problem->op};
+        folded.seed = seed;
+        generate_elements(&folded, copy, values);
+        return;
+    }
+    for (size_t i = 0; i < c->size * pt_max(problem->value_fields, 1); i++)
+        pt_store_bits(values, pt_types[problem->value_type].size, i, pt_random_at(seed, i));
+}
+
+void pt_generate(const pt_case *c, unsigned array, unsigned copy, void *elements)
+{
+    if (array == PT_IN)
+        generate_input(c, copy, elements);
+    else if (array == PT_FLAGS)
+        generate_flags(c, copy, elements);
+    else if (array == PT_OFFSETS)
+        generate_offsets(c, copy, elements);
+    else
+        generate_values(c, copy, elements);
+}
+
+static uint64_t initial_bits(const pt_case *c)
 {
     const pt_type type = c->problem.type;
     const pt_op op = c->problem.op;
@@ -177,4 +244,13 @@ uint64_t pt_generate_initial(const pt_case *c)
     if (op == PT_MUL && pt_types[type].kind == 'f')
         return whole_number(type, 2);
     return op == PT_AND ? pt_all_ones(type) ^ 5 : whole_number(type, 5);
+}
+
+pt_element pt_generate_initial(const pt_case *c)
+{
+    pt_element initial = {{c->problem.fields ? 0 : initial_bits(c)}};
+    for (unsigned i = 0; i < c->problem.fields; i++)
+        pt_store_bits(&initial, pt_types[c->problem.type].size, i,
+                      whole_number(c->problem.type, 2 * i + 1));
+    return initial;
 }

@@ -36,11 +36,11 @@ static void move_bytes(void *context, unsigned member, unsigned members)
 {
     state *own = context;
     const char *in = own->operands.in;
-    const size_t first = pt_team_share(own->bytes.copied, member, members);
+    const size_t first = pt_team_share(own->bytes.elements.copied, member, members);
     memcpy((char *)own->operands.out + first, in + first,
-           pt_team_share(own->bytes.copied, member + 1, members) - first);
+           pt_team_share(own->bytes.elements.copied, member + 1, members) - first);
     own->sink ^=
-        read_share(in + own->bytes.copied, own->bytes.read, member, members) ^
+        read_share(in + own->bytes.elements.copied, own->bytes.elements.read, member, members) ^
         read_share((const char *)own->operands.flags, own->bytes.flags_read, member, members);
 }
 

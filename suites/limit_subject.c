@@ -27,6 +27,11 @@ typedef struct state {
     size_t groups;
 } state;
 
+static pt_stream in_units(pt_stream bytes, size_t unit)
+{
+    return (pt_stream){bytes.copied / unit, bytes.read / unit, bytes.filled / unit};
+}
+
 static bool prepare(pt_subject *subject, const char *name, pt_error *error)
 {
     pt_engine *engine = subject->station->engine;
@@ -43,9 +48,10 @@ static bool prepare(pt_subject *subject, const char *name, pt_error *error)
 
     const size_t unit = value[VECTOR] * sizeof(cl_uint);
     const pt_traffic bytes = pt_workload_traffic(subject->workload);
-    own->vectors = (pt_traffic){bytes.copied / unit, bytes.read / unit, bytes.flags_read / unit,
-                                bytes.values_copied / unit};
-    const size_t longest = pt_max(own->vectors.copied, own->vectors.read);
+    own->vectors = (pt_traffic){in_units(bytes.elements, unit), in_units(bytes.values, unit),
+                                bytes.flags_read / unit};
+    const pt_stream *elements = &own->vectors.elements;
+    const size_t longest = pt_max(pt_max(elements->copied, elements->read), elements->filled);
     const size_t tiles =
         pt_max(pt_ceil_div(longest, on_cores ? 4096 : (size_t)value[GROUP] * value[ROWS]), 1);
     own->groups = value[WAVES] && !limits->caps_loops
@@ -78,15 +84,17 @@ static bool move(pt_subject *subject, unsigned copy, cl_uint *sum, pt_error *err
     cl_uint before = 0;
     if (sum)
         pt_read(&l, total, &before, sizeof before);
+    const pt_stream *elements = &own->vectors.elements;
+    const pt_stream *values = &own->vectors.values;
     pt_launch(&l, "move", own->groups, value[GROUP],
               PT_ARGS(words(w, PT_IN, copy), words(w, PT_OUT, 0), words(w, PT_FLAGS, copy),
-                      own->vectors.copied, own->vectors.read, own->vectors.flags_read,
+                      elements->copied, elements->read, elements->filled, own->vectors.flags_read,
                       value[STREAM], total, sum != NULL));
-    if (own->vectors.values_copied)
+    if (values->copied + values->read + values->filled > 0)
         pt_launch(&l, "move", own->groups, value[GROUP],
                   PT_ARGS(words(w, PT_VALUES_IN, copy), words(w, PT_VALUES_OUT, 0),
-                          words(w, PT_FLAGS, 0), own->vectors.values_copied, 0U, 0U, value[STREAM],
-                          total, false));
+                          words(w, PT_FLAGS, 0), values->copied, values->read, values->filled, 0U,
+                          value[STREAM], total, sum != NULL));
     if (sum) {
         pt_read(&l, total, sum, sizeof *sum);
         *sum ^= before;
@@ -108,6 +116,19 @@ static cl_uint xor_words(const void *bytes, size_t first, size_t count)
     return sum;
 }
 
+/* Also takes the words that were only read out of `sum`. */
+static bool has_moved(const pt_workload *w, unsigned from, unsigned to, pt_stream vectors,
+                      size_t lanes, cl_uint *sum)
+{
+    const cl_uint *in = pt_workload_host_array(w, from, 0);
+    const cl_uint *out = pt_workload_host_array(w, to, 0);
+    *sum ^= xor_words(in, vectors.copied * lanes, vectors.read * lanes);
+    bool moved = true;
+    for (size_t i = 0; i < (vectors.copied + vectors.filled) * lanes; i++)
+        moved &= out[i] == (i < vectors.copied * lanes ? in[i] : 0);
+    return moved;
+}
+
 static bool verify(pt_subject *subject, char **fault, pt_error *error)
 {
     const state *own = subject->state;
@@ -118,14 +139,9 @@ static bool verify(pt_subject *subject, char **fault, pt_error *error)
     if (!pt_workload_poison(w, true, error) || !move(subject, 0, &sum, error) ||
         !pt_workload_download(w, error))
         return false;
-    const pt_operands *given = &w->expected;
-    const pt_operands got = pt_workload_on_host(w, 0);
-    const size_t unit = lanes * sizeof(cl_uint);
-    if (memcmp(got.out, given->in, vectors->copied * unit) != 0 ||
-        (got.values_out &&
-         memcmp(got.values_out, given->values_in, vectors->values_copied * unit) != 0) ||
-        sum != (xor_words(given->in, vectors->copied * lanes, vectors->read * lanes) ^
-                xor_words(given->flags, 0, vectors->flags_read * lanes)))
+    sum ^= xor_words(pt_workload_host_array(w, PT_FLAGS, 0), 0, vectors->flags_read * lanes);
+    if (!has_moved(w, PT_IN, PT_OUT, vectors->elements, lanes, &sum) ||
+        !has_moved(w, PT_VALUES_IN, PT_VALUES_OUT, vectors->values, lanes, &sum) || sum != 0)
         *fault = pt_or_abort(strdup("it did not move all the bytes"));
     return true;
 }

@@ -3,6 +3,7 @@
 #define PT_MACHINE_H
 
 #include "profile.h"
+#include "topology.h"
 
 extern const char pt_version[];
 

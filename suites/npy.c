@@ -100,14 +100,15 @@ bool pt_npy_read_header(FILE *file, pt_npy_header *header, pt_error *error)
     return ok;
 }
 
-void pt_npy_make_header(char header[PT_NPY_WRITTEN_BYTES], pt_type type, size_t count)
+void pt_npy_make_header(char header[PT_NPY_WRITTEN_BYTES], pt_type type, size_t count,
+                        size_t columns)
 {
     enum { START = 10, LENGTH = PT_NPY_WRITTEN_BYTES - START };
     const size_t size = pt_types[type].size;
     char dictionary[LENGTH];
     snprintf(dictionary, sizeof dictionary,
-             "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%zu,), }",
-             size == 1 ? '|' : host_order(), pt_types[type].kind, size, count);
+             "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%zu,%.0zu), }",
+             size == 1 ? '|' : host_order(), pt_types[type].kind, size, count, columns);
     snprintf(header, PT_NPY_WRITTEN_BYTES, PT_NPY_MAGIC "%c%c%c%c%-*s", 1, 0, LENGTH, 0, LENGTH - 1,
              dictionary);
     header[PT_NPY_WRITTEN_BYTES - 1] = '\n';

@@ -22,7 +22,8 @@ typedef struct pt_npy_header {
 /* `file` stands just past the magic. */
 bool pt_npy_read_header(FILE *file, pt_npy_header *header, pt_error *error);
 
-/* The header of a flat array. */
-void pt_npy_make_header(char header[PT_NPY_WRITTEN_BYTES], pt_type type, size_t count);
+/* The header of a flat array or, unless `columns` is 0, of one with `count` rows. */
+void pt_npy_make_header(char header[PT_NPY_WRITTEN_BYTES], pt_type type, size_t count,
+                        size_t columns);
 
 #endif

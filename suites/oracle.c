@@ -1,6 +1,7 @@
 #include "oracle.h"
 
 #include "element.h"
+#include "oracle_moves.h"
 #include "random.h"
 #include "text.h"
 
@@ -10,7 +11,7 @@
 
 static bool is_float(const pt_problem *problem)
 {
-    return pt_types[problem->type].kind == 'f';
+    return pt_types[pt_folded_type(problem)].kind == 'f';
 }
 
 static bool does_arithmetic(const pt_problem *problem)
@@ -24,17 +25,6 @@ static bool is_nan(pt_type type, uint64_t bits)
     return pt_types[type].kind == 'f' && isnan(pt_float_of(type, bits));
 }
 
-/* A number that orders as the element does: for floats, by IEEE 754 totalOrder. */
-static uint64_t order_of(pt_type type, uint64_t bits)
-{
-    const uint64_t sign = pt_sign_bit(type);
-    if (pt_types[type].kind == 'u')
-        return bits;
-    if (pt_types[type].kind == 'f' && bits & sign)
-        return sign - 1 - (bits - sign);
-    return (bits + sign) & pt_all_ones(type);
-}
-
 static uint64_t apply(pt_type type, pt_op op, uint64_t a, uint64_t b)
 {
     switch (op) {
@@ -46,7 +36,7 @@ static uint64_t apply(pt_type type, pt_op op, uint64_t a, uint64_t b)
     case PT_MAX:
         if (is_nan(type, a) || is_nan(type, b))
             return is_nan(type, a) ? a : b;
-        return (order_of(type, a) < order_of(type, b)) == (op == PT_MIN) ? a : b;
+        return (pt_order_of(type, a) < pt_order_of(type, b)) == (op == PT_MIN) ? a : b;
     case PT_AND:
         return a & b;
     case PT_OR:
@@ -70,10 +60,12 @@ typedef struct running {
 
 static void take(running *r, const pt_problem *problem, uint64_t x)
 {
-    const pt_type type = problem->type;
+    const pt_type type = pt_folded_type(problem);
     const bool first = r->terms++ == 0;
     if (!is_float(problem) || (problem->op != PT_ADD && problem->op != PT_MUL)) {
-        r->bits = first ? x : apply(type, problem->op, r->bits, x);
+        r->bits = first              ? x
+                  : problem->reverse ? apply(type, problem->op, x, r->bits)
+                                     : apply(type, problem->op, r->bits, x);
         return;
     }
     const long double term = pt_float_of(type, x);
@@ -90,113 +82,104 @@ static void take(running *r, const pt_problem *problem, uint64_t x)
     r->bits = pt_float_bits(type, (double)r->value);
 }
 
-static running start(const pt_operands *operands)
+static running start(const pt_operands *operands, bool is_empty)
 {
     const pt_problem *problem = &operands->problem;
     running r = {0};
     if (operands->seeded)
         take(&r, problem, operands->initial);
-    else if (problem->exclusive || operands->count == 0)
+    else if (problem->exclusive || is_empty)
         take(&r, problem, pt_identity(problem->type, problem->op));
     return r;
 }
 
-/* Shows `visit` each output in turn, until it returns false. */
-static void walk(const pt_operands *operands, bool (*visit)(void *, size_t, const running *),
-                 void *context)
+typedef bool visitor(void *context, size_t output, const running *r);
+
+/* Of reduce-by-key, it is the values that are folded. */
+static uint64_t operand(const pt_operands *o, size_t i)
 {
-    const pt_problem *problem = &operands->problem;
-    const bool scans = problem->primitive != PT_REDUCE;
-    running r = start(operands);
-    for (size_t i = 0; i < operands->count; i++) {
-        if (problem->primitive == PT_SEGSCAN && operands->flags[i])
-            r = start(operands);
+    const bool by_key = o->problem.primitive == PT_REDUCE_BY_KEY;
+    return pt_load_bits(by_key ? o->values_in : o->in, pt_types[pt_folded_type(&o->problem)].size,
+                        i);
+}
+
+static void *folded_output(const pt_operands *o)
+{
+    return o->problem.primitive == PT_REDUCE_BY_KEY ? o->values_out : o->out;
+}
+
+static void walk_scan(const pt_operands *o, visitor *visit, void *context)
+{
+    const pt_problem *problem = &o->problem;
+    running r = start(o, false);
+    for (size_t step = 0; step < o->count; step++) {
+        const size_t i = problem->reverse ? o->count - 1 - step : step;
+        if (problem->primitive == PT_SEGSCAN && o->flags[i])
+            r = start(o, false);
         if (problem->exclusive && !visit(context, i, &r))
             return;
-        take(&r, problem, pt_load_bits(operands->in, pt_types[problem->type].size, i));
-        if (scans && !problem->exclusive && !visit(context, i, &r))
+        take(&r, problem, operand(o, i));
+        if (!problem->exclusive && !visit(context, i, &r))
             return;
     }
-    if (!scans)
-        visit(context, 0, &r);
+}
+
+static size_t segment_end(const pt_operands *o, size_t segment, size_t begin)
+{
+    if (o->offsets)
+        return o->offsets[segment + 1];
+    size_t end = o->problem.primitive == PT_REDUCE ? o->count : begin + 1;
+    while (end < o->count && !(o->flags ? o->flags[end] : pt_starts_run(o, end)))
+        end++;
+    return end;
+}
+
+/* Shows `visit` each output in turn, until it returns false. */
+static void walk(const pt_operands *o, visitor *visit, void *context)
+{
+    const pt_primitive_info *primitive = &pt_primitives[o->problem.primitive];
+    if (primitive->scans) {
+        walk_scan(o, visit, context);
+        return;
+    }
+    const size_t segments = o->offsets ? o->segments : 1;
+    for (size_t segment = 0, i = 0; primitive->counts ? i < o->count : segment < segments;
+         segment++) {
+        const size_t end = segment_end(o, segment, i);
+        running r = start(o, i == end);
+        for (; i < end; i++)
+            take(&r, &o->problem, operand(o, i));
+        if (!visit(context, segment, &r))
+            return;
+    }
 }
 
 static bool store_output(void *context, size_t i, const running *r)
 {
-    const pt_operands *operands = context;
-    pt_store_bits(operands->out, pt_types[operands->problem.type].size, i, r->bits);
+    const pt_operands *o = context;
+    pt_store_bits(folded_output(o), pt_types[pt_folded_type(&o->problem)].size, i, r->bits);
+    if (o->problem.primitive == PT_SEGREDUCE)
+        *o->kept = i + 1;
     return true;
-}
-
-/* ---- Pack and sort ---- */
-
-static void pack(const pt_operands *operands)
-{
-    const size_t size = pt_types[operands->problem.type].size;
-    size_t kept = 0;
-    for (size_t i = 0; i < operands->count; i++)
-        if (operands->flags[i])
-            pt_store_bits(operands->out, size, kept++, pt_load_bits(operands->in, size, i));
-    *operands->kept = kept;
-}
-
-/* A stable counting sort on one byte of the keys' order. */
-static void sort_by_byte(const pt_operands *pass, size_t byte)
-{
-    const pt_type type = pass->problem.type;
-    const size_t size = pt_types[type].size;
-    const size_t value_size = pt_types[pass->problem.value_type].size;
-    const size_t flip = pass->problem.descending ? 255 : 0;
-    size_t place[257] = {0};
-    for (size_t i = 0; i < pass->count; i++)
-        place[((order_of(type, pt_load_bits(pass->in, size, i)) >> 8 * byte & 255) ^ flip) + 1]++;
-    for (size_t digit = 1; digit < 256; digit++)
-        place[digit] += place[digit - 1];
-    for (size_t i = 0; i < pass->count; i++) {
-        const uint64_t key = pt_load_bits(pass->in, size, i);
-        const size_t to = place[(order_of(type, key) >> 8 * byte & 255) ^ flip]++;
-        pt_store_bits(pass->out, size, to, key);
-        if (value_size)
-            pt_store_bits(pass->values_out, value_size, to,
-                          pt_load_bits(pass->values_in, value_size, i));
-    }
-}
-
-static bool sort(const pt_operands *operands, pt_error *error)
-{
-    const size_t size = pt_types[operands->problem.type].size;
-    char *spare =
-        pt_calloc(error, operands->count, size + pt_types[operands->problem.value_type].size);
-    pt_operands pass = *operands;
-    for (size_t byte = 0; spare && byte < size; byte++) {
-        const bool to_spare = (size - byte) % 2 == 0;
-        pass.out = to_spare ? spare : operands->out;
-        pass.values_out = to_spare ? spare + operands->count * size : operands->values_out;
-        sort_by_byte(&pass, byte);
-        pass.in = pass.out;
-        pass.values_in = pass.values_out;
-    }
-    free(spare);
-    return error->status == PT_OK;
 }
 
 bool pt_oracle_solve(const pt_operands *operands, pt_error *error)
 {
-    if (operands->problem.primitive == PT_SORT)
-        return sort(operands, error);
-    if (operands->problem.primitive == PT_PACK)
-        pack(operands);
-    else
+    const pt_primitive primitive = operands->problem.primitive;
+    if (pt_primitives[primitive].has_op)
         walk(operands, store_output, (void *)operands);
-    return true;
+    return (pt_primitives[primitive].has_op && primitive != PT_REDUCE_BY_KEY) ||
+           pt_oracle_move(operands, error);
 }
 
 /* ---- Judging ---- */
 
 size_t pt_output_count(const pt_operands *operands)
 {
-    const pt_primitive primitive = operands->problem.primitive;
-    return primitive == PT_REDUCE ? 1 : primitive == PT_PACK ? *operands->kept : operands->count;
+    const pt_problem *problem = &operands->problem;
+    return pt_primitives[problem->primitive].shrinks
+               ? *operands->kept
+               : pt_shape_of(problem, PT_OUT, operands->count, operands->segments).count;
 }
 
 typedef struct judge {
@@ -208,7 +191,7 @@ typedef struct judge {
 static bool is_within_rounding(const judge *j, const running *r, long double got)
 {
     const pt_problem *problem = &j->got->problem;
-    const bool narrow = problem->type == PT_F32;
+    const bool narrow = pt_folded_type(problem) == PT_F32;
     const long double epsilon = narrow ? FLT_EPSILON : DBL_EPSILON;
     const long double tiny = narrow ? FLT_MIN : DBL_MIN;
     if (r->most > (narrow ? FLT_MAX : DBL_MAX) || r->least < tiny)
@@ -225,8 +208,8 @@ static bool is_within_rounding(const judge *j, const running *r, long double got
 static bool judge_float(void *context, size_t i, const running *r)
 {
     judge *j = context;
-    const pt_type type = j->got->problem.type;
-    const uint64_t got = pt_load_bits(j->got->out, pt_types[type].size, i);
+    const pt_type type = pt_folded_type(&j->got->problem);
+    const uint64_t got = pt_load_bits(folded_output(j->got), pt_types[type].size, i);
     if (got == r->bits || (is_nan(type, got) && is_nan(type, r->bits)) ||
         (j->strictness != PT_EXACT && is_within_rounding(j, r, pt_float_of(type, got))))
         return true;
@@ -251,7 +234,9 @@ static uint64_t hash_pairs(const pt_operands *o)
     uint64_t sum = 0;
     for (size_t i = 0; i < o->count; i++)
         sum += pt_random_at(pt_load_bits(o->out, pt_types[o->problem.type].size, i),
-                            pt_load_bits(o->values_out, pt_types[o->problem.value_type].size, i));
+                            pt_hash(PT_HASH_SEED,
+                                    (char *)o->values_out + i * pt_value_size(&o->problem),
+                                    pt_value_size(&o->problem)));
     return sum;
 }
 
@@ -264,31 +249,68 @@ static char *difference(const char *what, pt_type type, const void *expected, co
                                  pt_element_words(type, pt_load_bits(expected, size, i)).text));
 }
 
-char *pt_oracle_judge(const pt_operands *expected, const pt_operands *got, pt_strictness strictness)
+/* Nothing is known of how the user's operator rounds, so each field gets the bound of a scan, taken
+ * relative to the largest number that came up. */
+static size_t first_far_off(const pt_operands *expected, const pt_operands *got, size_t count)
+{
+    const pt_type type = expected->problem.type;
+    const double bound =
+        expected->scale * (type == PT_F32 ? 1e-3 : 1e-3 * DBL_EPSILON / FLT_EPSILON);
+    for (size_t i = 0; i < count; i++) {
+        const double wanted =
+            pt_float_of(type, pt_load_bits(expected->out, pt_types[type].size, i));
+        if (isfinite(wanted) &&
+            !(fabs(pt_float_of(type, pt_load_bits(got->out, pt_types[type].size, i)) - wanted) <=
+              bound))
+            return i;
+    }
+    return SIZE_MAX;
+}
+
+/* In the keys or in the values, as numbers of their type. */
+static size_t first_wrong(const pt_operands *expected, const pt_operands *got, bool values,
+                          pt_strictness strictness)
 {
     const pt_problem *problem = &expected->problem;
-    if (problem->primitive == PT_PACK && *got->kept != *expected->kept)
-        return difference("the count kept, at", PT_U64, expected->kept, got->kept, 0);
-    const size_t count = pt_output_count(expected);
-    judge j = {got, strictness, first_difference(expected->out, got->out, problem->type, count)};
-    if (j.wrong != SIZE_MAX && does_arithmetic(problem)) {
+    const size_t fields = values ? problem->value_fields : problem->fields;
+    const size_t count = pt_output_count(expected) * (fields ? fields : 1);
+    judge j = {
+        got, strictness,
+        values ? first_difference(expected->values_out, got->values_out, problem->value_type, count)
+               : first_difference(expected->out, got->out, problem->type, count)};
+    if (j.wrong == SIZE_MAX)
+        return SIZE_MAX;
+    if (problem->own && is_float(problem))
+        return first_far_off(expected, got, count);
+    if (does_arithmetic(problem) && values == (problem->primitive == PT_REDUCE_BY_KEY)) {
         j.wrong = SIZE_MAX;
         walk(expected, judge_float, &j);
     }
-    if (j.wrong != SIZE_MAX)
-        return difference("element", problem->type, expected->out, got->out, j.wrong);
-    size_t value =
-        first_difference(expected->values_out, got->values_out, problem->value_type, count);
-    if (value != SIZE_MAX && strictness == PT_ANY_TIES && hash_pairs(expected) == hash_pairs(got))
-        value = SIZE_MAX;
-    return value == SIZE_MAX ? NULL
+    return values && strictness == PT_ANY_TIES && hash_pairs(expected) == hash_pairs(got) ? SIZE_MAX
+                                                                                          : j.wrong;
+}
+
+char *pt_oracle_judge(const pt_operands *expected, const pt_operands *got, pt_strictness strictness)
+{
+    const pt_problem *problem = &expected->problem;
+    if (pt_primitives[problem->primitive].counts && *got->kept != *expected->kept)
+        return difference(pt_family(problem) == PT_REDUCE ? "the index, at" : "the count kept, at",
+                          PT_U64, expected->kept, got->kept, 0);
+    size_t wrong = first_wrong(expected, got, false, strictness);
+    if (wrong != SIZE_MAX)
+        return difference(problem->fields ? "field" : "element", problem->type, expected->out,
+                          got->out, wrong);
+    wrong = first_wrong(expected, got, true, strictness);
+    return wrong == SIZE_MAX ? NULL
                              : difference("value", problem->value_type, expected->values_out,
-                                          got->values_out, value);
+                                          got->values_out, wrong);
 }
 
 bool pt_oracle_needle(const pt_problem *problem, uint64_t *needle)
 {
     const pt_type type = problem->type;
+    if (problem->primitive != PT_REDUCE || pt_is_mapped(problem))
+        return false;
     if (does_arithmetic(problem)) {
         *needle = pt_float_bits(type, NAN);
         return true;

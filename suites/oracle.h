@@ -4,7 +4,8 @@
 
 #include "routine.h"
 
-/* Fills the operands' outputs, which must not be their inputs. */
+/* Fills the operands' outputs, which must not be their inputs. Any text of the user's must have
+ * been evaluated: see oracle_text.h. */
 bool pt_oracle_solve(const pt_operands *operands, pt_error *error);
 
 typedef enum pt_strictness {
@@ -22,7 +23,7 @@ char *pt_oracle_judge(const pt_operands *expected, const pt_operands *got,
 /* Whether there is a value that decides a reduce wherever it stands, and that value. */
 bool pt_oracle_needle(const pt_problem *problem, uint64_t *needle);
 
-/* Elements in the output: for pack, those kept. */
+/* Elements in the output: where it shrinks, those kept. */
 size_t pt_output_count(const pt_operands *operands);
 
 #endif

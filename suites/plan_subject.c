@@ -71,8 +71,7 @@ static bool seek_needles(pt_subject *subject, char **fault, pt_error *error)
     const size_t size = pt_types[type].size;
     const size_t count = w->c.size;
     uint64_t needle = 0;
-    if (w->c.problem.primitive != PT_REDUCE || count == 0 ||
-        !pt_oracle_needle(&w->c.problem, &needle))
+    if (count == 0 || !pt_oracle_needle(&w->c.problem, &needle))
         return true;
     uint64_t element = 0;
     pt_store_bits(&element, size, 0, needle);

@@ -70,7 +70,8 @@ static bool gauge(const pt_benchmark *b, progress *p, size_t round, pt_error *er
 static bool follows_limit(const pt_suite *suite, const pt_item *item)
 {
     for (const pt_item *other = suite->items; other < suite->items + suite->count; other++)
-        if ((other->c.problem.primitive == PT_REDUCE) == (item->c.problem.primitive == PT_REDUCE) &&
+        if ((pt_family(&other->c.problem) == PT_REDUCE) ==
+                (pt_family(&item->c.problem) == PT_REDUCE) &&
             (other->c.size > item->c.size || (other->c.size == item->c.size && other < item)))
             return false;
     return true;
@@ -123,7 +124,7 @@ static bool are_precise(const json_t *rows)
 }
 
 /* Why no more rounds are needed, or NULL. */
-static const char *reason_to_stop(const pt_rounds *rounds, const progress *p, size_t done,
+static const char *reason_to_stop(const pt_sampling *rounds, const progress *p, size_t done,
                                   double round_ns)
 {
     if (rounds->processes || done == MOST_ROUNDS)
@@ -166,7 +167,7 @@ static void sum_up_all(json_t *row, bool keeps_samples)
 }
 
 json_t *pt_benchmark_in_rounds(const pt_benchmark *benchmark, const pt_suite *suite,
-                               const pt_rounds *rounds, json_t *device, pt_error *error)
+                               const pt_sampling *rounds, json_t *device, pt_error *error)
 {
     progress p = {suite, json_array(), device, rounds->baton, 0};
     const char *reason = NULL;

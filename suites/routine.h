@@ -9,8 +9,6 @@ extern "C" {
 
 #include "problem.h"
 
-#include <CL/cl.h>
-
 /* One input and where its results go, on the host. In place, `in` is `out`. */
 typedef struct pt_operands {
     pt_problem problem;
@@ -23,17 +21,16 @@ typedef struct pt_operands {
     uint64_t *kept;
     bool seeded;
     uint64_t initial;
+    const uint64_t *offsets;
+    size_t segments;
+    double scale; /* the oracle's, for the user's operator on floats: the largest number that came
+                     up */
 } pt_operands;
-
-typedef struct pt_device_array {
-    cl_mem buffer;
-    size_t offset; /* in elements */
-} pt_device_array;
 
 /* The same, on the device under test. */
 typedef struct pt_device_operands {
     cl_command_queue queue;
-    pt_device_array in, flags, values_in, out, values_out, kept;
+    pt_span in, flags, values_in, out, values_out, kept;
 } pt_device_operands;
 
 typedef enum pt_place {

@@ -40,7 +40,7 @@ static void add_best_row(json_t *rows, const pt_benchmark *b, const pt_case *c, 
             pt_variant_matches(choices[i].config.stage[0].variant, glob))
             choice = choices[i];
     for (const pt_variant *const *v = pt_variants; choices && *v && !choice.config.count; v++) {
-        if ((*v)->primitive == c->problem.primitive && pt_variant_matches(*v, glob)) {
+        if ((*v)->primitive == pt_family(&c->problem) && pt_variant_matches(*v, glob)) {
             pt_config_suggest(&choice.config, *v, limits, &c->problem);
             pt_config_accepts(&choice.config, limits, &refusal);
         }
@@ -75,7 +75,7 @@ static json_t *list_asked(const pt_benchmark *b, const pt_item *item)
     for (size_t i = 0; i < json_array_size(item->algorithms); i++) {
         const char *glob = json_string_value(json_array_get(item->algorithms, i));
         for (const pt_variant *const *v = pt_variants; *v; v++) {
-            if ((*v)->primitive == item->c.problem.primitive && pt_variant_matches(*v, glob)) {
+            if ((*v)->primitive == pt_family(&item->c.problem) && pt_variant_matches(*v, glob)) {
                 add_best_row(rows, b, &item->c, glob);
                 break;
             }

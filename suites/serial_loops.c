@@ -49,51 +49,42 @@
 static const char *open_loops(pt_routine_call *call)
 {
     const pt_operands *o = &call->host;
-    const bool takes_initial = o->problem.exclusive && o->problem.primitive != PT_REDUCE;
-    return o->seeded && !takes_initial ? "takes an initial value only in an exclusive scan" : NULL;
+    const bool takes_initial =
+        o->problem.exclusive || o->offsets || o->problem.primitive == PT_UNPACK;
+    return o->seeded && !takes_initial ? "takes no initial value here" : NULL;
+}
+
+static uint64_t start_of(const pt_operands *o)
+{
+    const pt_problem *problem = &o->problem;
+    const pt_type type = pt_folded_type(problem);
+    if (o->seeded)
+        return o->initial;
+    if (problem->primitive == PT_ARGMIN || problem->primitive == PT_ARGMAX)
+        return pt_identity(type, problem->primitive == PT_ARGMIN ? PT_MIN : PT_MAX);
+    if (pt_ops[problem->op].has_identity || o->count == 0)
+        return pt_identity(type, problem->op);
+    return pt_load_bits(o->values_in ? o->values_in : o->in, pt_types[type].size,
+                        problem->reverse ? o->count - 1 : 0);
 }
 
 static const char *run_loops(pt_routine_call *call)
 {
-    const pt_operands *o = &call->host;
-    const pt_problem *problem = &o->problem;
-    uint64_t start = pt_identity(problem->type, problem->op);
-    if (o->seeded)
-        start = o->initial;
-    else if (!pt_ops[problem->op].has_identity && o->count > 0)
-        start = pt_load_bits(o->in, pt_types[problem->type].size, 0);
-    switch (problem->type) {
-    case PT_I8:
-        loops_int8_t(o, start);
-        break;
-    case PT_U8:
-        loops_uint8_t(o, start);
-        break;
-    case PT_I16:
-        loops_int16_t(o, start);
-        break;
-    case PT_U16:
-        loops_uint16_t(o, start);
-        break;
-    case PT_I32:
-        loops_int32_t(o, start);
-        break;
-    case PT_U32:
-        loops_uint32_t(o, start);
-        break;
-    case PT_I64:
-        loops_int64_t(o, start);
-        break;
-    case PT_U64:
-        loops_uint64_t(o, start);
-        break;
-    case PT_F32:
-        loops_float(o, start);
-        break;
-    default:
-        loops_double(o, start);
-        break;
-    }
+    static void (*const loops[PT_TYPES])(const pt_operands *, uint64_t) = {
+        [PT_I8] = loops_int8_t,    [PT_U8] = loops_uint8_t,   [PT_I16] = loops_int16_t,
+        [PT_U16] = loops_uint16_t, [PT_I32] = loops_int32_t,  [PT_U32] = loops_uint32_t,
+        [PT_I64] = loops_int64_t,  [PT_U64] = loops_uint64_t, [PT_F32] = loops_float,
+        [PT_F64] = loops_double,
+    };
+    pt_operands o = call->host;
+    if (o.problem.primitive == PT_COPY_SCAN)
+        o.problem = (pt_problem){PT_SEGSCAN, o.problem.type, .op = PT_FIRST};
+    const pt_primitive primitive = o.problem.primitive;
+    if (pt_primitives[primitive].has_op || primitive == PT_PACK ||
+        pt_family(&o.problem) == PT_REDUCE)
+        loops[pt_folded_type(&o.problem)](&o, start_of(&o));
+    else
+        pt_serial_move(&o);
     return NULL;
 }
 

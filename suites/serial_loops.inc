@@ -1,5 +1,5 @@
-/* The baselines of reduce, scan, segscan and pack for one type. The including file defines T, and
- * U, the unsigned type of its size. */
+/* The baselines of reduce, scan, segscan and pack, and of their typed relatives, for one type. The
+ * including file defines T, and U, the unsigned type of its size. */
 
 INLINE U NAME(bits)(T x)
 {
@@ -84,11 +84,85 @@ INLINE void NAME(scan)(const pt_operands *o, pt_op op, T start, bool segmented, 
     }
 }
 
+/* Each element overwrites its segment's total, so no head costs a branch. */
+INLINE void NAME(totals)(const pt_operands *o, pt_op op, T start)
+{
+    enum { BLOCK = 1024 };
+    const bool by_key = o->problem.primitive == PT_REDUCE_BY_KEY;
+    const T *in = by_key ? o->values_in : o->in;
+    T *out = by_key ? o->values_out : o->out;
+    uint8_t marked[BLOCK];
+    size_t last = 0;
+    T sum = start;
+    for (size_t first = 0; first < o->count; first += BLOCK) {
+        const size_t count = o->count - first < BLOCK ? o->count - first : BLOCK;
+        const uint8_t *heads = by_key ? marked : o->flags + first;
+        if (by_key)
+            pt_serial_mark_runs(o, first, count, marked, last);
+        last -= first == 0 && heads[0];
+        for (size_t i = 0; i < count; i++) {
+            const T x = in[first + i];
+            const U head = (U) - (U)(heads[i] != 0);
+            sum = NAME(from)(
+                (U)((NAME(bits)(NAME(apply)(op, sum, x)) & (U)~head) | (NAME(bits)(x) & head)));
+            last += heads[i] != 0;
+            out[last] = sum;
+        }
+    }
+    *o->kept = last + (o->count > 0);
+}
+
+INLINE void NAME(totals_by_offsets)(const pt_operands *o, pt_op op, T start)
+{
+    const T *in = o->in;
+    for (size_t segment = 0; segment < o->segments; segment++) {
+        T sum = start;
+        for (size_t i = o->offsets[segment], end = o->offsets[segment + 1]; i < end; i++)
+            sum = NAME(apply)(op, sum, in[i]);
+        ((T *)o->out)[segment] = sum;
+    }
+}
+
+INLINE void NAME(reverse_scan)(const pt_operands *o, pt_op op, T start)
+{
+    const T *in = o->in;
+    const bool exclusive = o->problem.exclusive;
+    T *out = o->out;
+    T sum = start;
+    for (size_t i = o->count; i-- > 0;) {
+        const T next = NAME(apply)(op, in[i], sum);
+        out[i] = (T)(exclusive ? sum : next);
+        sum = next;
+    }
+}
+
+/* Records are rare, so the branch is well predicted. */
+INLINE void NAME(find_extreme)(const pt_operands *o, bool least, T start)
+{
+    const T *in = o->in;
+    uint64_t index = o->count > 0 ? 0 : UINT64_MAX;
+    T best = start;
+    for (size_t i = 0, count = o->count; i < count; i++) {
+        if (__builtin_expect(least ? in[i] < best : in[i] > best, false)) {
+            best = in[i];
+            index = i;
+        }
+    }
+    *(T *)o->out = best;
+    *o->kept = index;
+}
+
 INLINE void NAME(fold)(const pt_operands *o, pt_op op, T start)
 {
     const bool segmented = o->problem.primitive == PT_SEGSCAN;
     if (o->problem.primitive == PT_REDUCE)
         NAME(reduce)(o, op, start);
+    else if (o->offsets)
+        NAME(totals_by_offsets)(o, op, start);
+    else if (o->kept)
+        NAME(totals)(o, op, start);
+    else if (o->problem.reverse)
+        NAME(reverse_scan)(o, op, start);
     else if (segmented && o->problem.exclusive)
         NAME(scan)(o, op, start, true, true);
     else if (segmented)
@@ -117,6 +191,11 @@ FOR_EACH_VECTOR_WIDTH static void NAME(loops)(const pt_operands *o, uint64_t sta
     const T start = NAME(from)((U)start_bits);
     if (o->problem.primitive == PT_PACK) {
         NAME(pack)(o);
+        return;
+    }
+    if (o->problem.primitive == PT_ARGMIN || o->problem.primitive == PT_ARGMAX) {
+        o->problem.primitive == PT_ARGMIN ? NAME(find_extreme)(o, true, start)
+                                          : NAME(find_extreme)(o, false, start);
         return;
     }
 #pragma GCC unroll 9

@@ -130,4 +130,66 @@ static void NAME(sort)(const pt_operands *o, key_order order, void *spare)
         keys[i] = NAME(flip_negative)((U)(keys[i] ^ order.always), order);
 }
 
+static void NAME(sort_segments)(const pt_operands *o, key_order order, void *spare)
+{
+    pt_operands part = *o;
+    for (size_t segment = 0; segment < (o->offsets ? o->segments : 1); segment++) {
+        const size_t begin = o->offsets ? o->offsets[segment] : 0;
+        part.count = o->offsets ? o->offsets[segment + 1] - begin : o->count;
+        part.out = (U *)o->out + begin;
+        part.values_out =
+            o->values_out ? (char *)o->values_out + begin * pt_value_size(&o->problem) : NULL;
+        NAME(sort)(&part, order, spare);
+    }
+}
+
+/* Sorts the bits that count, with an index beside them, and then gathers the records. */
+static void NAME(sort_any)(const pt_operands *o, key_order order, void *room)
+{
+    const pt_problem *problem = &o->problem;
+    if (!pt_serial_goes_by_index(problem)) {
+        NAME(sort_segments)(o, order, room);
+        return;
+    }
+    const size_t count = o->count;
+    const size_t padded = (count + 7) / 8 * 8;
+    const size_t value_size = pt_value_size(problem);
+    const bool gives_order = problem->primitive == PT_ARGSORT;
+    const size_t index_size = gives_order ? value_size : sizeof(uint32_t);
+    const U mask =
+        (U)(problem->end_bit ? UINT64_MAX >> (64 - (problem->end_bit - problem->begin_bit))
+                             : UINT64_MAX);
+    U *keys = o->out;
+    U *bits = room;
+    uint32_t *indices = gives_order ? o->values_out : (void *)(bits + padded);
+    char *spare = (char *)(bits + padded) + padded * sizeof(uint32_t);
+    for (size_t i = 0; i < count; i++) {
+        bits[i] =
+            (U)((U)(NAME(flip_negative)(keys[i], order) ^ order.always) >> problem->begin_bit &
+                mask);
+        if (index_size == sizeof(uint32_t))
+            indices[i] = (uint32_t)i;
+        else
+            ((uint64_t *)indices)[i] = i;
+    }
+    const pt_operands pairs = {{PT_SORT, .value_type = pt_unsigned_type(index_size)},
+                               count,
+                               .out = bits,
+                               .values_out = indices,
+                               .offsets = o->offsets,
+                               o->segments};
+    NAME(sort_segments)(&pairs, (key_order){0, 0}, spare);
+    memcpy(spare, keys, problem->end_bit ? count * sizeof(U) : 0);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = problem->end_bit
+                      ? ((U *)spare)[index_size == sizeof(uint32_t) ? indices[i]
+                                                                    : ((uint64_t *)indices)[i]]
+                      : NAME(flip_negative)((U)(bits[i] ^ order.always), order);
+    if (gives_order || value_size == 0)
+        return;
+    memcpy(spare, o->values_out, count * value_size);
+    for (size_t i = 0; i < count; i++)
+        move_value(o->values_out, i, spare, indices[i], value_size);
+}
+
 #undef U

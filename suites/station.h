@@ -3,6 +3,7 @@
 #define PT_STATION_H
 
 #include "engine.h"
+#include "topology.h"
 
 typedef struct pt_station {
     cl_context context;

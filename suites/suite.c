@@ -1,5 +1,6 @@
 #include "suite.h"
 
+#include "axis.h"
 #include "names.h"
 #include "units.h"
 
@@ -11,29 +12,15 @@ enum { MOST_COMBINATIONS = 100000 };
 
 static const pt_format_id suite_format = {"primtune-suite", 1};
 
-typedef enum axis {
-    PRIMITIVE,
-    TYPE,
-    VALUE_TYPE,
-    OP,
-    EXCLUSIVE,
-    DESCENDING,
-    IN_PLACE,
-    DATA,
-    SEGMENT_LENGTH,
-    KEPT,
-    CACHE,
-    SIZE,
-    AXES,
-    VARIANT = AXES, /* these two add rows to a case, not cases */
-    ALGORITHM,
-    KEYS,
-} axis;
+/* What a suite has beside its axes. The first two add rows to a case, not cases. */
+enum { VARIANT = PT_AXES, ALGORITHM, KEYS };
+static const char *const other_keys[] = {"variant",     "algorithm", "cases",   "budget",
+                                         "description", "format",    "version", "$schema"};
 
-static const char *const keys[] = {
-    "primitive", "type",           "value_type",  "op",     "exclusive", "descending", "in_place",
-    "data",      "segment_length", "kept",        "cache",  "size",      "variant",    "algorithm",
-    "cases",     "budget",         "description", "format", "version",   "$schema"};
+static const char *key_name(unsigned which)
+{
+    return which < PT_AXES ? pt_axis_names[which] : other_keys[which - PT_AXES];
+}
 
 json_t *pt_suite_load(const char *name, pt_error *error)
 {
@@ -59,57 +46,6 @@ json_t *pt_suite_load(const char *name, pt_error *error)
 }
 
 /* ---- One value ---- */
-
-static bool parse_either(const char *text, const char *no, const char *yes, bool *value,
-                         pt_error *error)
-{
-    const char *const names[] = {no, yes};
-    const int index = pt_find_name(PT_NAMES("value", names), text, error);
-    *value = index == 1;
-    return index >= 0;
-}
-
-static bool set_axis(pt_case *c, axis which, const char *text, pt_error *error)
-{
-    pt_problem *problem = &c->problem;
-    switch (which) {
-    case PRIMITIVE:
-        problem->primitive =
-            (pt_primitive)pt_find_name(PT_NAMES("primitive", pt_primitives), text, error);
-        break;
-    case TYPE:
-        problem->type = (pt_type)pt_find_name(PT_NAMES("type", pt_types), text, error);
-        break;
-    case VALUE_TYPE:
-        problem->value_type = strcmp(text, "none") == 0
-                                  ? PT_NO_TYPE
-                                  : (pt_type)pt_find_name(PT_NAMES("type", pt_types), text, error);
-        break;
-    case OP:
-        problem->op = (pt_op)pt_find_name(PT_NAMES("operator", pt_ops), text, error);
-        break;
-    case EXCLUSIVE:
-        return parse_either(text, "false", "true", &problem->exclusive, error);
-    case DESCENDING:
-        return parse_either(text, "false", "true", &problem->descending, error);
-    case IN_PLACE:
-        return parse_either(text, "false", "true", &problem->in_place, error);
-    case DATA:
-        c->data = (pt_data)pt_find_name(PT_NAMES("data", pt_data_names), text, error);
-        break;
-    case SEGMENT_LENGTH:
-        if (pt_parse_size(text, &c->segment_length, error) && c->segment_length == 0)
-            pt_fail(error, PT_INVALID, "a segment has at least 1 element");
-        break;
-    case CACHE:
-        return parse_either(text, "warm", "cold", &c->cold, error);
-    case KEPT:
-        return pt_parse_share(text, &c->kept, error);
-    default:
-        return pt_parse_size(text, &c->size, error);
-    }
-    return error->status == PT_OK;
-}
 
 static bool check_glob(const char *glob, pt_error *error)
 {
@@ -142,7 +78,7 @@ static bool add_size_range(json_t *texts, const char *text, pt_error *error)
 }
 
 /* Checks one value of an axis, and adds it to `texts`. */
-static bool add_value(json_t *texts, axis which, const json_t *value, pt_error *error)
+static bool add_value(json_t *texts, unsigned which, const json_t *value, pt_error *error)
 {
     json_t *text = json_is_string(value) ? json_copy((json_t *)value)
                    : json_is_integer(value)
@@ -154,9 +90,9 @@ static bool add_value(json_t *texts, axis which, const json_t *value, pt_error *
     pt_case scrap = {0};
     if (!text)
         pt_fail(error, PT_INVALID, "expected a name or a number, or a list of them");
-    else if (which == SIZE && strstr(words, ".."))
+    else if (which == PT_AXIS_SIZE && strstr(words, ".."))
         add_size_range(texts, words, error);
-    else if (which >= AXES ? check_glob(words, error) : set_axis(&scrap, which, words, error))
+    else if (which >= PT_AXES ? check_glob(words, error) : pt_set_axis(&scrap, which, words, error))
         json_array_append(texts, text);
     json_decref(text);
     return error->status == PT_OK;
@@ -175,18 +111,18 @@ static void release_level(level *l)
         json_decref(l->values[i]);
 }
 
-static bool read_values(json_t *texts, axis which, const json_t *given, const char *place,
+static bool read_values(json_t *texts, unsigned which, const json_t *given, const char *place,
                         pt_error *error)
 {
     if (!json_is_array(given))
         return add_value(texts, which, given, error) ||
-               (place && pt_blame(error, "%s%s", place, keys[which]));
+               (place && pt_blame(error, "%s%s", place, key_name(which)));
     if (json_array_size(given) == 0)
         return pt_fail(error, PT_INVALID, "%s%s: the list is empty", place ? place : "",
-                       keys[which]);
+                       key_name(which));
     for (size_t i = 0; i < json_array_size(given); i++)
         if (!add_value(texts, which, json_array_get(given, i), error))
-            return place && pt_blame(error, "%s%s[%zu]", place, keys[which], i);
+            return place && pt_blame(error, "%s%s[%zu]", place, key_name(which), i);
     return true;
 }
 
@@ -200,35 +136,22 @@ static bool read_level(level *l, json_t *object, const char *place, bool is_top,
     const char *key = NULL;
     json_t *given = NULL;
     json_object_foreach (object, key, given) {
+        const char *keys[PT_AXES + PT_LENGTH(other_keys)];
+        for (unsigned i = 0; i < PT_LENGTH(keys); i++)
+            keys[i] = key_name(i);
         pt_names names = PT_NAMES("key", keys);
         names.count = is_top ? names.count : KEYS;
         const int which = strcmp(key, "description") == 0 ? KEYS : pt_find_name(names, key, error);
         if (which < 0)
             return place && pt_blame(error, "%s%s", place, key);
         if (which < KEYS &&
-            !read_values(l->values[which] = json_array(), (axis)which, given, place, error))
+            !read_values(l->values[which] = json_array(), (unsigned)which, given, place, error))
             return false;
     }
     return true;
 }
 
 /* ---- Cases ---- */
-
-/* Clears what the primitive has no use for, so that such axes add no cases. */
-static void settle_case(pt_case *c, bool place_given)
-{
-    pt_problem *problem = &c->problem;
-    const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
-    const bool sorts = problem->primitive == PT_SORT;
-    problem->op = primitive->has_op ? problem->op : PT_ADD;
-    problem->exclusive &= primitive->scans;
-    problem->descending &= sorts;
-    problem->value_type = sorts ? problem->value_type : PT_NO_TYPE;
-    problem->in_place = primitive->works_in_place && (place_given ? problem->in_place : sorts);
-    c->files.flags = primitive->has_flags ? c->files.flags : NULL;
-    c->files.values = sorts ? c->files.values : NULL;
-    c->seeded = !pt_ops[problem->op].has_identity && problem->exclusive;
-}
 
 typedef struct expansion {
     pt_suite *suite;
@@ -278,27 +201,31 @@ static bool has_variant(const level *l, pt_primitive primitive)
 static bool expand_level(expansion *e, const level *l, pt_error *error)
 {
     size_t total = 1;
-    for (unsigned which = 0; which < AXES; which++)
+    for (unsigned which = 0; which < PT_AXES; which++)
         total = pt_min(total * pt_max(json_array_size(l->values[which]), 1), MOST_COMBINATIONS + 1);
-    const size_t primitives = l->values[PRIMITIVE] ? 1 : PT_PRIMITIVES;
+    const size_t primitives = l->values[PT_AXIS_PRIMITIVE] ? 1 : PT_FAMILIES;
     if ((e->combinations += total * primitives) > MOST_COMBINATIONS)
         return pt_fail(error, PT_INVALID, "the axes make more than %d cases", MOST_COMBINATIONS);
+    for (unsigned which = 0; which < PT_AXES; which++)
+        if (l->values[which])
+            json_array_append(e->suite->texts, l->values[which]);
     for (size_t number = 0; number < total * primitives; number++) {
         pt_case c = *e->base;
         size_t rest = number;
-        for (unsigned which = AXES; which-- > 0;) {
+        for (unsigned which = PT_AXES; which-- > 0;) {
             const size_t count = json_array_size(l->values[which]);
             if (count)
-                set_axis(&c, which,
-                         json_string_value(json_array_get(l->values[which], rest % count)), error);
+                pt_set_axis(&c, which,
+                            json_string_value(json_array_get(l->values[which], rest % count)),
+                            error);
             rest /= pt_max(count, 1);
         }
-        if (!l->values[PRIMITIVE])
+        if (!l->values[PT_AXIS_PRIMITIVE])
             c.problem.primitive = (pt_primitive)rest;
-        settle_case(&c, l->values[IN_PLACE]);
+        pt_settle_case(&c, l->values[PT_AXIS_IN_PLACE]);
         if (!pt_case_adopt_files(&c, error))
             return false;
-        c.seeded |= !pt_ops[c.problem.op].has_identity && c.size == 0;
+        pt_settle_types(&c);
         if (!has_variant(l, c.problem.primitive))
             pt_fail(&e->meaningless, PT_INVALID, "no variant of %s matches; see 'primtune list'",
                     pt_primitives[c.problem.primitive].name);
@@ -324,19 +251,21 @@ static bool expand_group(expansion *e, const level levels[3], pt_error *error)
     level joined = {{0}};
     for (unsigned which = 0; which < KEYS; which++)
         for (unsigned i = 0; i < 3; i++)
-            if (levels[i].values[which] && (i < 2 || which != PRIMITIVE || !joined.values[which]))
+            if (levels[i].values[which] &&
+                (i < 2 || which != PT_AXIS_PRIMITIVE || !joined.values[which]))
                 joined.values[which] = levels[i].values[which];
-    if (e->base->files.input) {
-        joined.values[TYPE] = command->values[TYPE];
-        joined.values[SIZE] = joined.values[DATA] = NULL;
+    if (pt_case_is_from_files(e->base)) {
+        joined.values[PT_AXIS_TYPE] = command->values[PT_AXIS_TYPE];
+        joined.values[PT_AXIS_SIZE] = joined.values[PT_AXIS_DATA] = NULL;
     }
-    if (!command->values[PRIMITIVE])
+    if (!command->values[PT_AXIS_PRIMITIVE])
         return expand_level(e, &joined, error);
     json_t *chosen = json_array();
-    for (size_t i = 0; i < json_array_size(joined.values[PRIMITIVE]); i++)
-        if (has_text(command->values[PRIMITIVE], json_array_get(joined.values[PRIMITIVE], i)))
-            json_array_append(chosen, json_array_get(joined.values[PRIMITIVE], i));
-    joined.values[PRIMITIVE] = chosen;
+    for (size_t i = 0; i < json_array_size(joined.values[PT_AXIS_PRIMITIVE]); i++)
+        if (has_text(command->values[PT_AXIS_PRIMITIVE],
+                     json_array_get(joined.values[PT_AXIS_PRIMITIVE], i)))
+            json_array_append(chosen, json_array_get(joined.values[PT_AXIS_PRIMITIVE], i));
+    joined.values[PT_AXIS_PRIMITIVE] = chosen;
     const bool ok = json_array_size(chosen) == 0 || expand_level(e, &joined, error);
     json_decref(chosen);
     return ok;
@@ -345,7 +274,7 @@ static bool expand_group(expansion *e, const level levels[3], pt_error *error)
 bool pt_suite_expand(pt_suite *suite, const char *name, json_t *document, json_t *overrides,
                      const pt_case *base, pt_error *error)
 {
-    *suite = (pt_suite){0};
+    *suite = (pt_suite){.texts = json_array()};
     expansion e = {suite, base, .seen = json_object()};
     level levels[3] = {{{0}}};
     const json_t *groups = json_object_get(document, "cases");
@@ -388,6 +317,7 @@ void pt_suite_release(pt_suite *suite)
         json_decref(suite->items[i].variants);
         json_decref(suite->items[i].algorithms);
     }
+    json_decref(suite->texts);
     free(suite->items);
     *suite = (pt_suite){0};
 }
@@ -398,5 +328,5 @@ bool pt_item_admits(const pt_item *item, const pt_variant *variant)
     for (size_t i = 0; i < json_array_size(item->variants); i++)
         matches |=
             pt_variant_matches(variant, json_string_value(json_array_get(item->variants, i)));
-    return matches && variant->primitive == item->c.problem.primitive;
+    return matches && variant->primitive == pt_family(&item->c.problem);
 }

@@ -16,6 +16,7 @@ typedef struct pt_item {
 typedef struct pt_suite {
     pt_item *items;
     size_t count;
+    json_t *texts;   /* that the cases point into */
     double budget_s; /* if not 0, it asks to be measured in rounds for this long */
 } pt_suite;
 

@@ -81,6 +81,11 @@ static bool load_case(worker *w, json_t *wanted, bool rotates, pt_error *error)
     return true;
 }
 
+static size_t bytes_of(pt_stream stream)
+{
+    return 2 * stream.copied + stream.read + stream.filled;
+}
+
 static json_t *run_trial(worker *w, const json_t *request)
 {
     pt_error error = {0};
@@ -90,7 +95,8 @@ static json_t *run_trial(worker *w, const json_t *request)
     for (size_t i = 0; i < json_array_size(subjects); i++)
         judges |= !json_object_get(json_array_get(subjects, i), "verified");
     if (!load_case(w, json_object_get(request, "case"), timing, &error) ||
-        (judges && !pt_workload_solve(&w->workload, &error))) {
+        ((judges || pt_primitives[w->workload.c.problem.primitive].shrinks) &&
+         !pt_workload_solve(&w->workload, &w->station, &error))) {
         drop_workload(w);
         json_t *reply = pt_error_to_json(&error);
         pt_error_clear(&error);
@@ -98,8 +104,7 @@ static json_t *run_trial(worker *w, const json_t *request)
     }
     json_t *outcomes = pt_run_trial(&w->station, &w->workload, request, &w->page->pulse);
     const pt_traffic traffic = pt_workload_traffic(&w->workload);
-    const size_t bytes =
-        2 * (traffic.copied + traffic.values_copied) + traffic.read + traffic.flags_read;
+    const size_t bytes = bytes_of(traffic.elements) + bytes_of(traffic.values) + traffic.flags_read;
     return json_pack("{s:o, s:I, s:I, s:I}", "outcomes", outcomes, "bytes", (json_int_t)bytes,
                      "upload_ns", (json_int_t)w->workload.upload_ns, "download_ns",
                      (json_int_t)w->workload.download_ns);

@@ -3,6 +3,7 @@
 #include "clock.h"
 #include "generate.h"
 #include "launcher.h"
+#include "oracle_text.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -23,13 +24,15 @@ static void *host_at(const pt_mirror *array, unsigned copy)
     return array->host ? array->host + byte_of(array, copy) : NULL;
 }
 
-static bool allocate(pt_workload *w, unsigned which, size_t element_size, size_t count,
-                     cl_context context, pt_error *error)
+static bool allocate(pt_workload *w, unsigned which, cl_context context, pt_error *error)
 {
+    const size_t element_size = pt_case_shape(&w->c, which).element_size;
+    const size_t count = pt_case_shape(&w->c, which).count;
     if (element_size == 0)
         return true;
     const unsigned copies = which < PT_OUT ? w->copies : 1;
-    const size_t guard = GUARD_BYTES / element_size;
+    const size_t guard =
+        pt_ceil_div(GUARD_BYTES / element_size, 256) * 256; /* which keeps any element aligned */
     pt_mirror *array = &w->array[which];
     *array = (pt_mirror){element_size, count, guard + w->c.offset * (which + 1),
                          .stride = pt_ceil_div(count, 256) * 256};
@@ -46,23 +49,13 @@ static bool fill_inputs(pt_workload *w, pt_error *error)
 {
     const pt_case *c = &w->c;
     for (unsigned copy = 0; copy < w->copies; copy++) {
-        void *in = host_at(&w->array[PT_IN], copy);
-        void *flags = host_at(&w->array[PT_FLAGS], copy);
-        void *values = host_at(&w->array[PT_VALUES_IN], copy);
-        if (!c->files.input)
-            pt_generate_input(c, copy, in);
-        if (flags && !c->files.flags)
-            pt_generate_flags(c, copy, flags);
-        if (values && !c->files.values)
-            pt_generate_values(c, copy, values);
-        if (!pt_case_read_files(c, in, flags, values, error))
+        void *inputs[PT_OUT];
+        for (unsigned i = 0; i < PT_OUT; i++)
+            if ((inputs[i] = host_at(&w->array[i], copy)) && !c->files.path[i])
+                pt_generate(c, i, copy, inputs[i]);
+        if (!pt_case_read_files(c, inputs, error))
             return false;
     }
-    const uint8_t *flags = host_at(&w->array[PT_FLAGS], 0);
-    size_t dropped = 0;
-    for (size_t i = 0; c->problem.primitive == PT_PACK && i < c->size; i++)
-        dropped += !flags[i];
-    w->output_count = c->size - dropped;
     return true;
 }
 
@@ -90,7 +83,7 @@ static bool upload(pt_workload *w, pt_error *error)
     return true;
 }
 
-bool pt_workload_solve(pt_workload *w, pt_error *error)
+bool pt_workload_solve(pt_workload *w, const pt_station *station, pt_error *error)
 {
     pt_operands *expected = &w->expected;
     if (expected->out)
@@ -102,28 +95,26 @@ bool pt_workload_solve(pt_workload *w, pt_error *error)
     expected->out = pt_calloc(error, w->array[PT_OUT].count, w->array[PT_OUT].element_size);
     expected->values_out =
         pt_calloc(error, w->array[PT_VALUES_OUT].count * w->array[PT_VALUES_OUT].element_size, 1);
-    return error->status == PT_OK && pt_oracle_solve(expected, error);
+    const pt_problem *problem = &w->c.problem;
+    if (error->status == PT_OK && (pt_is_mapped(problem) || problem->predicate))
+        w->evaluated = pt_oracle_evaluate(
+            station, expected, (pt_span){w->array[PT_IN].device, w->array[PT_IN].first}, error);
+    return error->status == PT_OK &&
+           (problem->own ? pt_oracle_solve_own(station, expected, &w->initial, error)
+                         : pt_oracle_solve(expected, error));
 }
 
 bool pt_workload_create(pt_workload *w, const pt_case *c, bool rotates, cl_context context,
                         cl_command_queue queue, pt_error *error)
 {
-    const pt_problem *problem = &c->problem;
-    const size_t size = pt_element_size(problem);
-    const size_t value_size = pt_types[problem->value_type].size;
-    *w = (pt_workload){*c, queue, .copies = 1, .initial = c->seeded ? pt_generate_initial(c) : 0};
-    if (rotates && !c->files.input)
+    *w = (pt_workload){*c, queue, .copies = 1,
+                       .initial = c->seeded ? pt_generate_initial(c) : (pt_element){{0}}};
+    if (rotates && !pt_case_is_from_files(c))
         w->copies = pt_power_within(ROTATED_ELEMENTS / pt_max(c->size, 1), 1, MOST_COPIES);
-    return allocate(w, PT_IN, size, c->size, context, error) &&
-           allocate(w, PT_FLAGS, pt_primitives[problem->primitive].has_flags, c->size, context,
-                    error) &&
-           allocate(w, PT_VALUES_IN, value_size, c->size, context, error) &&
-           allocate(w, PT_OUT, size, problem->primitive == PT_REDUCE ? 1 : c->size, context,
-                    error) &&
-           allocate(w, PT_VALUES_OUT, value_size, c->size, context, error) &&
-           allocate(w, PT_KEPT, problem->primitive == PT_PACK ? sizeof(cl_ulong) : 0, 1, context,
-                    error) &&
-           fill_inputs(w, error) && upload(w, error);
+    for (unsigned i = 0; i < PT_ARRAYS; i++)
+        if (!allocate(w, i, context, error))
+            return false;
+    return fill_inputs(w, error) && upload(w, error);
 }
 
 void pt_workload_release(pt_workload *w)
@@ -133,6 +124,7 @@ void pt_workload_release(pt_workload *w)
         if (w->array[i].device)
             clReleaseMemObject(w->array[i].device);
     }
+    free(w->evaluated);
     free(w->expected.out);
     free(w->expected.values_out);
     *w = (pt_workload){0};
@@ -158,49 +150,38 @@ pt_operands pt_workload_on_host(const pt_workload *w, unsigned copy)
         .values_out = values_out,
         .kept = host_at(&w->array[PT_KEPT], 0),
         .seeded = c->seeded,
-        .initial = w->initial,
+        .initial = w->initial.word[0],
+        .offsets = host_at(&w->array[PT_OFFSETS], copy),
+        .segments = pt_case_segments(c),
     };
 }
 
-static pt_device_array device_at(const pt_workload *w, unsigned which, unsigned copy)
+static pt_span device_at(const pt_workload *w, unsigned which, unsigned copy)
 {
     const pt_mirror *array = &w->array[which];
-    return (pt_device_array){array->device, array->first + copy * array->stride};
-}
-
-pt_device_operands pt_workload_on_device(const pt_workload *w, unsigned copy)
-{
-    const bool in_place = w->c.problem.in_place;
-    return (pt_device_operands){
-        .queue = w->queue,
-        .in = in_place ? device_at(w, PT_OUT, 0) : device_at(w, PT_IN, copy),
-        .flags = device_at(w, PT_FLAGS, copy),
-        .values_in = in_place ? device_at(w, PT_VALUES_OUT, 0) : device_at(w, PT_VALUES_IN, copy),
-        .out = device_at(w, PT_OUT, 0),
-        .values_out = device_at(w, PT_VALUES_OUT, 0),
-        .kept = device_at(w, PT_KEPT, 0),
-    };
-}
-
-static pt_span span(pt_device_array array)
-{
-    return (pt_span){array.buffer, array.offset};
+    return (pt_span){array->device, array->first + copy * array->stride};
 }
 
 pt_job pt_workload_job(const pt_workload *w, unsigned copy)
 {
-    const pt_device_operands on = pt_workload_on_device(w, copy);
-    return (pt_job){
-        .count = w->c.size,
-        .in = span(on.in),
-        .out = span(on.out),
-        .flags = span(on.flags),
-        .kept = span(on.kept),
-        .values_in = span(on.values_in),
-        .values_out = span(on.values_out),
-        .initial = w->initial,
-        .seeded = w->c.seeded,
-    };
+    pt_job job = {.count = w->c.size,
+                  .segments = pt_case_segments(&w->c),
+                  .initial = w->initial,
+                  .seeded = w->c.seeded};
+    for (unsigned i = 0; i < PT_ARRAYS; i++)
+        job.span[i] = device_at(w, i, i < PT_OUT ? copy : 0);
+    if (w->c.problem.in_place) {
+        job.in = job.out;
+        job.values_in = job.values_out;
+    }
+    return job;
+}
+
+pt_device_operands pt_workload_on_device(const pt_workload *w, unsigned copy)
+{
+    const pt_job job = pt_workload_job(w, copy);
+    return (pt_device_operands){w->queue, job.in,         job.flags, job.values_in,
+                                job.out,  job.values_out, job.kept};
 }
 
 bool pt_workload_poison(pt_workload *w, bool on_device, pt_error *error)
@@ -271,7 +252,7 @@ char *pt_workload_judge(const pt_workload *w, pt_strictness strictness)
         const pt_mirror *array = &w->array[i];
         /* Another's pack may use all its room; primtune's writes only what it keeps. */
         const size_t count =
-            i == PT_OUT && strictness < PT_ANY_ORDER ? pt_output_count(&got) : array->count;
+            i != PT_KEPT && strictness < PT_ANY_ORDER ? pt_output_count(&got) : array->count;
         const size_t end = byte_of(array, 0) + count * array->element_size;
         if (array->host && !(is_poison(array->host, byte_of(array, 0)) &&
                              is_poison(array->host + end, array->bytes - end)))
@@ -292,10 +273,26 @@ bool pt_workload_inputs_intact(const pt_workload *w, bool *intact, pt_error *err
     return error->status == PT_OK;
 }
 
+static pt_stream stream_of(size_t in_bytes, size_t out_bytes)
+{
+    const size_t copied = pt_min(in_bytes, out_bytes);
+    return (pt_stream){copied, in_bytes - copied, out_bytes - copied};
+}
+
 pt_traffic pt_workload_traffic(const pt_workload *w)
 {
-    const size_t size = pt_element_size(&w->c.problem);
-    const size_t copied = w->c.problem.primitive == PT_REDUCE ? 0 : w->output_count;
-    return (pt_traffic){copied * size, (w->c.size - copied) * size, w->array[PT_FLAGS].count,
-                        w->array[PT_VALUES_IN].count * w->array[PT_VALUES_IN].element_size};
+    const pt_mirror *array = w->array;
+    const pt_problem *problem = &w->c.problem;
+    const uint8_t *flags = host_at(&array[PT_FLAGS], 0);
+    const size_t outputs = pt_family(problem) == PT_REDUCE             ? 0
+                           : pt_primitives[problem->primitive].shrinks ? w->expected_kept
+                                                                       : array[PT_OUT].count;
+    size_t inputs = problem->primitive == PT_UNPACK ? 0 : array[PT_IN].count;
+    for (size_t i = 0; problem->primitive == PT_UNPACK && i < w->c.size; i++)
+        inputs += flags[i] != 0;
+    return (pt_traffic){
+        stream_of(inputs * array[PT_IN].element_size, outputs * array[PT_OUT].element_size),
+        stream_of(array[PT_VALUES_IN].count * array[PT_VALUES_IN].element_size,
+                  outputs * array[PT_VALUES_OUT].element_size),
+        array[PT_FLAGS].count};
 }

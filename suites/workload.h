@@ -4,8 +4,7 @@
 
 #include "case.h"
 #include "oracle.h"
-
-enum { PT_IN, PT_FLAGS, PT_VALUES_IN, PT_OUT, PT_VALUES_OUT, PT_KEPT, PT_ARRAYS };
+#include "station.h"
 
 /* Host and device hold it in the same layout: a guard, the case's offset, each copy, a guard. */
 typedef struct pt_mirror {
@@ -22,10 +21,10 @@ typedef struct pt_workload {
     cl_command_queue queue;
     unsigned copies; /* a small input rotates, or the branch predictor would learn it */
     pt_mirror array[PT_ARRAYS];
-    uint64_t initial;
+    pt_element initial;
     pt_operands expected; /* of copy 0 */
     uint64_t expected_kept;
-    size_t output_count;           /* of copy 0 */
+    void *evaluated;               /* what the user's text makes of copy 0, or NULL */
     double upload_ns, download_ns; /* of one copy's inputs, and of the outputs */
 } pt_workload;
 
@@ -37,8 +36,8 @@ bool pt_workload_create(pt_workload *w, const pt_case *c, bool rotates, cl_conte
                         cl_command_queue queue, pt_error *error);
 void pt_workload_release(pt_workload *w);
 
-/* Asks the oracle, once. Judging needs it. */
-bool pt_workload_solve(pt_workload *w, pt_error *error);
+/* Asks the oracle, once. Judging needs it, and so does the traffic of an output that shrinks. */
+bool pt_workload_solve(pt_workload *w, const pt_station *station, pt_error *error);
 
 void *pt_workload_host_array(const pt_workload *w, unsigned which, unsigned copy);
 pt_operands pt_workload_on_host(const pt_workload *w, unsigned copy);
@@ -62,9 +61,15 @@ char *pt_workload_judge(const pt_workload *w, pt_strictness strictness);
 /* Whether the device's inputs are as they were uploaded. */
 bool pt_workload_inputs_intact(const pt_workload *w, bool *intact, pt_error *error);
 
-/* The fewest bytes that any algorithm must copy from input to output, and must only read. */
+/* The fewest bytes that any algorithm must copy from an input to its output, must only read, and
+ * must only write. */
+typedef struct pt_stream {
+    size_t copied, read, filled;
+} pt_stream;
+
 typedef struct pt_traffic {
-    size_t copied, read, flags_read, values_copied;
+    pt_stream elements, values;
+    size_t flags_read;
 } pt_traffic;
 
 pt_traffic pt_workload_traffic(const pt_workload *w);

@@ -72,7 +72,9 @@ static bool is_searched(const pt_goal *goal, const pt_variant *variant, const pt
     if (!pt_item_admits(goal->item, variant))
         return false;
     return json_array_size(goal->item->variants) > 0 ||
-           (variant->class != PT_CLASS_TEXTBOOK && pt_variant_is_safe(variant, limits) &&
+           (variant->class != PT_CLASS_TEXTBOOK &&
+            (variant->class != PT_CLASS_FPGA || limits->kind == PT_ACCELERATOR) &&
+            pt_variant_is_safe(variant, limits) &&
             (variant->class != PT_CLASS_GPU || limits->kind == PT_GPU || limits->native_lanes));
 }
 
@@ -114,7 +116,7 @@ void pt_list_candidates(pt_candidates *candidates, const pt_goal *goal, const pt
 {
     *candidates = (pt_candidates){limits, .problem = goal->input[0].problem};
     const pt_variant *variant = NULL;
-    for (unsigned i = 0; (variant = pt_default_variant(limits, candidates->problem.primitive, i));
+    for (unsigned i = 0; (variant = pt_default_variant(limits, pt_family(&candidates->problem), i));
          i++)
         if (is_searched(goal, variant, limits))
             add_start(candidates, variant, known);

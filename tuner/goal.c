@@ -11,7 +11,7 @@ enum { GPU_BYTES_A_CORE = 512 << 10, GUESSED_LAST_CACHE = 8 << 20 };
 
 void pt_range_edges(const pt_limits *limits, const pt_problem *problem, size_t edges[2])
 {
-    const size_t record = pt_element_size(problem) + pt_types[problem->value_type].size;
+    const size_t record = pt_element_size(problem) + pt_value_size(problem);
     const size_t near = pt_core_cache_bytes(limits);
     size_t last = limits->last_cache_bytes ? limits->last_cache_bytes : GUESSED_LAST_CACHE;
     if (limits->kind != PT_CPU)
@@ -67,8 +67,8 @@ static void share_ranges(goal_list list)
 /* The speed of reduce and scan does not depend on their data. */
 static void add_skewed_inputs(pt_goal *goal)
 {
-    const pt_primitive primitive = goal->input[0].problem.primitive;
-    if (goal->input_count > 1 || goal->input[0].files.input || primitive == PT_REDUCE ||
+    const pt_primitive primitive = pt_family(&goal->input[0].problem);
+    if (goal->input_count > 1 || pt_case_is_from_files(&goal->input[0]) || primitive == PT_REDUCE ||
         primitive == PT_SCAN)
         return;
     goal->input[1] = goal->input[2] = goal->input[0];

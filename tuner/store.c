@@ -40,7 +40,7 @@ static void merge(json_t *profile, json_t *json, pt_error *error)
         json_t *old_json = json_array_get(earlier, i);
         pt_profile_entry old;
         pt_profile_entry_from_json(&old, old_json, error);
-        if (!pt_profile_entry_fits(&old, entry.model) ||
+        if (!pt_model_fits(&old.model, &entry.model) ||
             !pt_problem_equal(&old.problem, &entry.problem) || old.max_size < entry.min_size ||
             entry.max_size < old.min_size) {
             json_array_append(entries, old_json);

@@ -3,6 +3,7 @@
 #include "check.h"
 #include "clock.h"
 #include "results.h"
+#include "source.h"
 #include "store.h"
 #include "text.h"
 
@@ -33,7 +34,7 @@ static json_t *run_verification(pt_tuner *tuner, const void *text)
 {
     const pt_goal *goal = tuner->goal;
     pt_case c = goal->input[0];
-    c.files = (pt_files){0};
+    c.files = (pt_files){{0}};
     pt_config config;
     size_t sizes[PT_MOST_CHECK_SIZES];
     const size_t most =
@@ -85,10 +86,12 @@ static void add_standing_choice(pt_tuner *tuner, final *f, const pt_config *conf
 static void add_standing_choices(pt_tuner *tuner, final *f, const pt_candidates *candidates)
 {
     const pt_case *c = &tuner->goal->input[0];
-    json_t *profile = pt_profile_read_or_new(tuner->profile_path, tuner->error);
+    pt_tuning tuning;
+    pt_tuning_adopt(&tuning, pt_profile_read_or_new(tuner->profile_path, tuner->error),
+                    tuner->error);
     pt_error none = {0};
     pt_choice choice;
-    if (pt_choose(&(pt_chooser){&tuner->worker->device, profile, NULL, true}, &c->problem, c->size,
+    if (pt_choose(&(pt_chooser){&tuner->worker->device, tuning, NULL, true}, &c->problem, c->size,
                   &choice, &none) &&
         choice.chosen_by != PT_BY_SUGGESTION &&
         pt_item_admits(tuner->goal->item, choice.config.stage[0].variant))
@@ -96,7 +99,7 @@ static void add_standing_choices(pt_tuner *tuner, final *f, const pt_candidates 
     pt_config_suggest(&choice.config, candidates->list[0].variant, candidates->limits, &c->problem);
     add_standing_choice(tuner, f, &choice.config);
     pt_error_clear(&none);
-    json_decref(profile);
+    pt_tuning_release(&tuning);
 }
 
 /* The challenger that did best in the race, or NULL. */
@@ -253,7 +256,7 @@ static char *key_of(const pt_tuner *tuner, const pt_goal *goal)
 static double weight_of(const pt_goal *goal)
 {
     const pt_case *c = &goal->input[0];
-    return (c->problem.primitive == PT_SORT ? 3 : 1) * (c->size >= 1 << 22 ? 2 : 1);
+    return (pt_family(&c->problem) == PT_SORT ? 3 : 1) * (c->size >= 1 << 22 ? 2 : 1);
 }
 
 static double remaining_weight(const pt_tuner *tuner, const pt_goal *goals, size_t count)

@@ -27,7 +27,7 @@ KERNEL void scan_tiles(JOB_PARAMS, global const sum_t *sums, ulong tile, ulong t
         carry = sum_join(carry, sums[number]);
     for (; own.next < own.end; own.next++) {
         cursor_t cursor;
-        open_tile(&cursor, &job, carry, stream);
+        open_tile(&cursor, &job, own.next * tile, carry, stream);
         if (tiles == 1)
             carry = sum_join(carry, sum_tile(&job, 0, tile));
         else

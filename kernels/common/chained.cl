@@ -33,7 +33,7 @@ KERNEL void scan_tiles(JOB_PARAMS, global uint *states, ulong tile, ulong patien
             carry = look_back(&window, &tile_size, &job, states, number, total, patience);
         }
         cursor_t cursor;
-        open_tile(&cursor, &job, carry, stream);
+        open_tile(&cursor, &job, number * tile, carry, stream);
         carry = sum_join(carry, total);
         if (number == tiles - 1)
             store_total(&job, carry);

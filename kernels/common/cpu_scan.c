@@ -32,8 +32,10 @@ void pt_cpu_scan_suggest(const pt_limits *limits, const pt_problem *problem, uns
     /* Two tiles are in a core's cache at once, and take half of it. */
     value[TILE] = pt_power_within(pt_core_cache_bytes(limits) / 4 / size,
                                   (unsigned)pt_max(4096 / size, LEAST_TILE), MOST_TILE);
-    value[VECTOR] =
-        pt_suggest_vector(limits, problem->primitive == PT_PACK ? pt_max(size, 4) : size);
+    value[VECTOR] = pt_suggest_vector(limits, pt_family(problem) == PT_PACK ||
+                                                      problem->primitive == PT_SEGREDUCE
+                                                  ? pt_max(size, 4)
+                                                  : size);
     value[BLOCK] = pt_power_within((problem->primitive == PT_SCAN ? 256 : 1024) / size, 64, 1024);
     value[AHEAD] =
         pt_power_within((limits->l1_bytes ? limits->l1_bytes : 16384) / 4 / size, 512, 8192);
@@ -45,7 +47,7 @@ void pt_cpu_scan_suggest(const pt_limits *limits, const pt_problem *problem, uns
 const char *pt_chained_refuse(const pt_limits *limits, const pt_problem *problem,
                               const unsigned *value)
 {
-    if (value[TILE] * pt_element_size(problem) < (size_t)100 * PT_STATE_BYTES)
+    if (value[TILE] * pt_element_size(problem) < 100 * pt_state_bytes(problem))
         return "the tiles' states would take more than 1% of the input";
     return pt_refuse_look_back(limits, problem);
 }
@@ -53,7 +55,7 @@ const char *pt_chained_refuse(const pt_limits *limits, const pt_problem *problem
 const char *pt_blocked_refuse(const pt_limits *limits, const pt_problem *problem,
                               const unsigned *value)
 {
-    if (value[TILE] * pt_element_size(problem) < (size_t)100 * PT_SUM_BYTES)
+    if (value[TILE] * pt_element_size(problem) < 100 * pt_sum_bytes(problem))
         return "the tiles' sums would take more than 1% of the input";
     return pt_refuse_long_loops(limits);
 }
@@ -74,7 +76,7 @@ static division divide(const pt_job *job, const unsigned *value)
 void pt_chained_run(pt_launcher *l, const pt_job *job, const unsigned *value)
 {
     const division work = divide(job, value);
-    cl_mem states = pt_tile_states(l, work.tiles);
+    cl_mem states = pt_tile_states(l, job, work.tiles);
     if (work.cores > 1)
         pt_launch(l, "clear_states", 1, 1, PT_ARGS(states, work.tiles));
     pt_launch(l, "scan_tiles", work.cores, 1,
@@ -84,7 +86,7 @@ void pt_chained_run(pt_launcher *l, const pt_job *job, const unsigned *value)
 void pt_blocked_run(pt_launcher *l, const pt_job *job, const unsigned *value)
 {
     const division work = divide(job, value);
-    cl_mem sums = pt_scratch(l, work.tiles, PT_SUM_BYTES).buffer;
+    cl_mem sums = pt_scratch(l, work.tiles, pt_sum_bytes(job->problem)).buffer;
     if (work.tiles > 1)
         pt_launch(l, "sum_tiles", work.cores, 1,
                   PT_ARGS(PT_JOB_ARGS(job), sums, value[TILE], work.tiles));

@@ -22,12 +22,14 @@ INLINE walk_t walk_to_sum(const job_t *job, ulong number, ulong tile)
 
 /* Processors prefetch only within a page, and so stall at the start of each. This asks for the
  * block that lies AHEAD elements on, unless that is another core's. */
-INLINE void prefetch_block(const walk_t *walk, global const void *array, uint element_size)
+INLINE void prefetch_block(const job_t *job, const walk_t *walk, global const void *array,
+                           uint element_size)
 {
     if (AHEAD > 0 && walk->next + AHEAD + BLOCK <= walk->end) {
+        const ulong place = place_of(job, walk->next + AHEAD + REVERSE * (BLOCK - 1));
         UNROLL
         for (uint line = 0; line < BLOCK * element_size; line += 64)
-            PREFETCH((global const uchar *)array + (walk->next + AHEAD) * element_size + line);
+            PREFETCH((global const uchar *)array + place * element_size + line);
     }
 }
 
@@ -36,10 +38,12 @@ INLINE void prefetch_block(const walk_t *walk, global const void *array, uint el
 
 INLINE void sum_step(const job_t *job, walk_t *walk, sum_t *sum)
 {
-    if (SUMS_FLAGS)
-        prefetch_block(walk, job->flags, 1);
+    if (SUMS_FLAGS && KEYED)
+        prefetch_block(job, walk, job->keys, sizeof(VALUE));
+    else if (SUMS_FLAGS && PLAIN_FLAGS)
+        prefetch_block(job, walk, job->flags, 1);
     else
-        prefetch_block(walk, job->in, sizeof(T));
+        prefetch_block(job, walk, job->in, sizeof(IN));
     if (walk->next + BLOCK <= walk->end)
         *sum = sum_join(*sum, sum_block(job, walk->next, BLOCK));
     else if (walk->next < walk->end)
@@ -49,7 +53,7 @@ INLINE void sum_step(const job_t *job, walk_t *walk, sum_t *sum)
 
 INLINE void store_step(const job_t *job, walk_t *walk, cursor_t *cursor)
 {
-    prefetch_block(walk, job->in, sizeof(T));
+    prefetch_block(job, walk, job->in, sizeof(IN));
     if (walk->next + BLOCK <= walk->end)
         store_block(cursor, job, walk->next, BLOCK);
     else if (walk->next < walk->end)

@@ -41,7 +41,9 @@ static size_t tile_size(const unsigned *value)
 
 static size_t stage_bytes(const pt_problem *problem, const unsigned *value)
 {
-    return problem->primitive == PT_PACK ? tile_size(value) * pt_element_size(problem) : 0;
+    const bool has_stage = pt_family(problem) == PT_PACK && problem->primitive != PT_UNPACK;
+    return (has_stage ? tile_size(value) * pt_element_size(problem) : 0) +
+           pt_wide_sum_bytes(problem, value[GROUP], value[LANES]);
 }
 
 /* Runs are 16 bytes. Where a shuffle costs barriers, fewer and longer runs need fewer of them. */
@@ -63,7 +65,8 @@ static void suggest_tile(const pt_limits *limits, const pt_problem *problem, uns
 void pt_single_pass_suggest(const pt_limits *limits, const pt_problem *problem, unsigned *value)
 {
     suggest_tile(limits, problem, value, limits->vendor == PT_NVIDIA ? 32 : 16);
-    if (limits->backend == PT_BACKEND_PTX && problem->primitive == PT_PACK && value[ROWS] == 8)
+    if (limits->backend == PT_BACKEND_PTX && problem->primitive == PT_PACK && !problem->predicate &&
+        value[ROWS] == 8)
         value[ROWS] = 11; /* as much as the stage can hold */
     value[WINDOW] = (unsigned)pt_min(value[GROUP], limits->cores >= 64 ? 64 : 16);
     /* No query gives the second-level cache. NVIDIA's GPUs of this size have 40 MiB or more. */
@@ -80,13 +83,11 @@ void pt_two_pass_suggest(const pt_limits *limits, const pt_problem *problem, uns
 const char *pt_single_pass_refuse(const pt_limits *limits, const pt_problem *problem,
                                   const unsigned *value)
 {
-    const bool rounds = pt_types[problem->type].kind == 'f' && problem->primitive != PT_PACK &&
-                        (problem->op == PT_ADD || problem->op == PT_MUL);
-    const size_t window_bytes = (value[WINDOW] + 2) * (PT_SUM_BYTES + sizeof(cl_uint));
+    const size_t window_bytes = (value[WINDOW] + 2) * (pt_sum_bytes(problem) + sizeof(cl_uint));
     const char *reason = pt_refuse_look_back(limits, problem);
     if (reason)
         return reason;
-    if (rounds && tile_size(value) < LEAST_TILE)
+    if (pt_rounds(problem) && tile_size(value) < LEAST_TILE)
         return "a chain of float carries needs tiles of 1,024 elements or more";
     if (value[WINDOW] > value[GROUP])
         return "the window is wider than the work-group";
@@ -108,7 +109,7 @@ void pt_single_pass_run(pt_launcher *l, const pt_job *job, const unsigned *value
     const size_t tiles = pt_max(pt_ceil_div(job->count, tile_size(value)), 1);
     const size_t ahead = ((size_t)value[AHEAD] << 10) * job->limits->cores /
                          pt_element_size(job->problem) / tile_size(value);
-    cl_mem states = pt_tile_states(l, tiles);
+    cl_mem states = pt_tile_states(l, job, tiles);
     if (tiles > 1)
         pt_launch(l, "clear_states", pt_ceil_div(tiles, group), group, PT_ARGS(states, tiles));
     pt_launch(l, "scan_tiles", tiles, group,
@@ -124,7 +125,7 @@ void pt_two_pass_run(pt_launcher *l, const pt_job *job, const unsigned *value)
     const size_t groups = (size_t)job->limits->cores * value[WAVES];
     const size_t chunk_tiles = pt_min(pt_chunk_tiles(job->limits, tiles, groups), MOST_CHUNK_TILES);
     const size_t chunks = pt_ceil_div(tiles, chunk_tiles);
-    cl_mem sums = pt_scratch(l, chunks, PT_SUM_BYTES).buffer;
+    cl_mem sums = pt_scratch(l, chunks, pt_sum_bytes(job->problem)).buffer;
     if (chunks > 1) {
         pt_launch(l, "sum_chunks", chunks, group, PT_ARGS(PT_JOB_ARGS(job), sums, chunk_tiles));
         pt_launch(l, "scan_sums", 1, group, PT_ARGS(sums, chunks));

@@ -1,22 +1,71 @@
-/* The arguments that every kernel of scan, segscan and pack starts with: PT_JOB_ARGS on the host.
- */
+/* A job as the kernels of reduce, scan, segscan and pack see it. Skeletons read elements and flags
+ * only through it, so a map, a direction or a rule for the flags needs no skeleton of its own. */
 #include "common/operator.cl"
 
 typedef struct {
-    global const T *in;
+    global const IN *in;
     global const uchar *flags;
     global T *out;
     global ulong *kept;
+    global const VALUE *keys; /* KEYED: a segment is a run of these */
+    global VALUE *keys_out;
     ulong count;
+    ulong available; /* UNPACK: how many inputs there are */
     fold_t seed;
+    bool is_mapped; /* or else `in` holds T, as a reduce's partial results are */
 } job_t;
 
+#ifndef RESTRICT
+#define RESTRICT
+#endif
+
+/* PT_JOB_ARGS on the host. */
 #define JOB_PARAMS                                                                                 \
-    global const T *in, ulong in_at, global const uchar *flags, ulong flags_at, global T *out,     \
-        ulong out_at, global ulong *kept, ulong kept_at, ulong count, ulong initial, ulong seeded
+    global const IN *RESTRICT in, ulong in_at, global const uchar *RESTRICT flags, ulong flags_at, \
+        global T *RESTRICT out, ulong out_at, global ulong *RESTRICT kept, ulong kept_at,          \
+        global const VALUE *RESTRICT keys_in, ulong keys_in_at, global VALUE *RESTRICT keys_out,   \
+        ulong keys_out_at, ulong count, ulong available, initial_t initial, ulong seeded
 
 #define JOB                                                                                        \
     {                                                                                              \
-        in + in_at, flags + flags_at, out + out_at, kept + kept_at, count,                         \
-            fold_seed(initial, seeded)                                                             \
+        in + in_at, flags + flags_at, out + out_at, kept + kept_at, keys_in + keys_in_at,          \
+            keys_out + keys_out_at, count, available, fold_seed(initial, seeded), true             \
     }
+
+/* What lies in memory as the skeleton wants it, and so can be moved in wide accesses. */
+#define PLAIN_ELEMENTS !(MAPPED || REVERSE || T_OWN || UNPACK)
+#define PLAIN_FLAGS !(KEYED || UNIQUE || FILTERED)
+
+/* Skeletons count elements in the order of the scan. This is where number `i` lies. */
+INLINE ulong place_of(const job_t *job, ulong i)
+{
+    return REVERSE ? job->count - 1 - i : i;
+}
+
+INLINE T load_element(const job_t *job, ulong i)
+{
+#if UNPACK /* which input it is depends on the scan */
+    return fold_value(job->seed);
+#else
+    const ulong place = place_of(job, i);
+#if MAPPED
+    if (job->is_mapped)
+        return MAP(job->in[place], place);
+#endif
+    return ((global const T *)job->in)[place];
+#endif
+}
+
+/* Where segments are counted, element 0 is a head whatever its flag says. */
+INLINE bool load_flag(const job_t *job, ulong i)
+{
+#if KEYED
+    return i == 0 || job->keys[i] != job->keys[i - 1];
+#elif UNIQUE
+    return i == 0 || job->in[i] != job->in[i - 1];
+#elif FILTERED
+    return KEEP(job->in[i], i);
+#else
+    return HAS_FLAGS && (job->flags[i] != 0 || (TOTALS && i == 0));
+#endif
+}

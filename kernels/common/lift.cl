@@ -7,7 +7,7 @@ KERNEL void lift(JOB_PARAMS, global sum_t *sums, ulong size)
     const job_t job = JOB;
     const ulong i = get_global_id(0);
     if (i < count)
-        sums[i] = sum_of(&job, job.in[i], HAS_FLAGS && job.flags[i]);
+        sums[i] = sum_of(&job, load_element(&job, i), load_flag(&job, i));
     else if (i < size)
         sums[i] = sum_empty();
 }
@@ -22,5 +22,5 @@ KERNEL void lower(JOB_PARAMS, global const sum_t *sums, ulong inclusive)
     sum_t carry = sum_start(&job);
     if (i >= inclusive)
         carry = sum_join(carry, sums[i - inclusive]);
-    job.out[i] = scan_element(&job, &carry, job.in[i], HAS_FLAGS && job.flags[i]);
+    store_element(&job, &carry, i, load_element(&job, i), load_flag(&job, i));
 }

@@ -34,19 +34,80 @@
 
 INLINE T combine(T a, T b)
 {
-#if OP_MUL && T_BITS == 16
+#if OP_OWN
+    return REVERSE ? own_combine(b, a) : own_combine(a, b);
+#elif T_STRUCT
+    return a;
+#elif OP_MUL && T_BITS == 16
     return (T)((uint)a * b); /* promoted to int, the product could overflow */
 #else
     return (T)COMBINE(T, U, a, b);
 #endif
 }
 
+/* Whether the grouping of the operands may show in the result. */
+#define ROUNDS (T_OWN || (T_FLOAT && (OP_ADD || OP_MUL)))
+
+#define T_WORDS CEIL_DIV(T_BITS, 32)
+
+#if T_STRUCT
+typedef ulong8 initial_t;
+#else
+typedef ulong initial_t;
+#endif
+
+#if T_OWN
+
+typedef union {
+    uint word[T_WORDS];
+    T value;
+} words_t;
+
+INLINE void put_element(uint *word, T x)
+{
+    words_t words = {{0}};
+    words.value = x;
+    UNROLL
+    for (uint i = 0; i < T_WORDS; i++)
+        word[i] = words.word[i];
+}
+
+INLINE T get_element(const uint *word)
+{
+    words_t words;
+    UNROLL
+    for (uint i = 0; i < T_WORDS; i++)
+        words.word[i] = word[i];
+    return words.value;
+}
+
+INLINE T from_bits(initial_t bits)
+{
+    const union {
+        initial_t bits;
+        uint word[sizeof(initial_t) / 4];
+    } both = {bits};
+    return get_element(both.word);
+}
+
+#else
+
 INLINE T from_bits(ulong bits)
 {
     return CAT(as_, T)((U)bits);
 }
 
-#define ROUNDS (T_FLOAT && (OP_ADD || OP_MUL))
+INLINE void put_element(uint *word, T x)
+{
+    put_words(word, T_WORDS, CAT(as_, U)(x));
+}
+
+INLINE T get_element(const uint *word)
+{
+    return from_bits(get_words(word, T_WORDS));
+}
+
+#endif
 
 /* Changes nothing, where the operator has such a value. Adding +0 would turn -0 into +0. */
 #if OP_ADD && T_FLOAT
@@ -55,12 +116,11 @@ INLINE T from_bits(ulong bits)
 #define NEUTRAL from_bits(IDENTITY_BITS)
 #endif
 
-#define T_WORDS CEIL_DIV(T_BITS, 32)
 #define FOLD_WORDS (T_WORDS + !HAS_IDENTITY)
 
 /* A fold holds a narrow element in a whole word: Mesa's compiler garbles structs that have bytes.
  */
-#if T_BITS < 32
+#if T_BITS < 32 && !T_STRUCT
 typedef uint held_t;
 #else
 typedef T held_t;
@@ -110,22 +170,21 @@ INLINE fold_t fold_of(T x)
 
 INLINE fold_t fold_empty(void)
 {
-    const fold_t fold = {0, 0};
+    const fold_t fold = {from_bits(0), 0};
     return fold;
 }
 
 INLINE fold_t fold_join(fold_t a, fold_t b)
 {
-    const held_t value = !a.present ? b.value
-                         : !b.present ? a.value
-                                      : combine((T)a.value, (T)b.value);
-    const fold_t fold = {value, a.present | b.present};
+    const T x = a.value;
+    const T y = b.value;
+    const fold_t fold = {!a.present ? y : !b.present ? x : combine(x, y), a.present | b.present};
     return fold;
 }
 
 INLINE T fold_value(fold_t fold)
 {
-    return (T)fold.value;
+    return fold.value;
 }
 
 INLINE bool fold_has_value(fold_t fold)
@@ -137,14 +196,14 @@ INLINE bool fold_has_value(fold_t fold)
 
 INLINE void put_fold(uint *word, fold_t fold)
 {
-    put_words(word, T_WORDS, CAT(as_, U)(fold_value(fold)));
+    put_element(word, fold_value(fold));
     if (!HAS_IDENTITY)
         word[FOLD_WORDS - 1] = fold_has_value(fold);
 }
 
 INLINE fold_t get_fold(const uint *word)
 {
-    fold_t fold = fold_of(from_bits(get_words(word, T_WORDS)));
+    fold_t fold = fold_of(get_element(word));
 #if !HAS_IDENTITY
     fold.present = word[FOLD_WORDS - 1];
 #endif
@@ -152,7 +211,7 @@ INLINE fold_t get_fold(const uint *word)
 }
 
 /* What stands in front of the input. */
-INLINE fold_t fold_seed(ulong initial, ulong seeded)
+INLINE fold_t fold_seed(initial_t initial, ulong seeded)
 {
     if (seeded)
         return fold_of(from_bits(initial));

@@ -47,7 +47,21 @@ static inline pt_problem pt_scan_of_counts(const pt_problem *problem)
     return (pt_problem){PT_SCAN, PT_U64, PT_ADD, .exclusive = true, .in_place = true};
 }
 
-/* No sum_t is larger. */
+/* No sum_t of a built-in type is larger. */
 enum { PT_SUM_BYTES = 24 };
+
+/* The same for any type. A struct is aligned to at most the lowest bit of its size. */
+static inline size_t pt_sum_bytes(const pt_problem *problem)
+{
+    const size_t size = pt_ceil_div(pt_element_size(problem), 8) * 8;
+    return size + 2 * (size & -size);
+}
+
+/* What a scan across the work-group takes for such sums, beyond pt_group_bytes. */
+static inline size_t pt_wide_sum_bytes(const pt_problem *problem, unsigned group,
+                                       unsigned most_lanes)
+{
+    return (pt_sum_bytes(problem) - PT_SUM_BYTES) * (group / pt_lanes(group, most_lanes));
+}
 
 #endif

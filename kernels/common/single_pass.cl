@@ -15,8 +15,10 @@ KERNEL void scan_tiles(JOB_PARAMS, global uint *states, ulong ahead, ulong patie
     const ulong number = get_group_id(0);
 
     if (ahead > 0 && (number + ahead + 1) * TILE <= count) {
-        prefetch_tile(job.in + (number + ahead) * TILE, TILE * sizeof(T));
-        if (HAS_FLAGS)
+        if (!UNPACK)
+            prefetch_tile(job.in + place_of(&job, (number + ahead) * TILE + REVERSE * (TILE - 1)),
+                          TILE * sizeof(IN));
+        if (HAS_FLAGS && PLAIN_FLAGS)
             prefetch_tile(job.flags + (number + ahead) * TILE, TILE);
     }
     tile_t tile;

@@ -12,6 +12,8 @@ void pt_textbook_suggest(const pt_limits *limits, const pt_problem *problem, uns
 const char *pt_textbook_refuse(const pt_limits *limits, const pt_problem *problem,
                                const unsigned *value)
 {
+    if (problem->primitive >= (pt_primitive)PT_FAMILIES || problem->predicate)
+        return "a textbook variant has only its plain primitive";
     return value[GROUP] > limits->max_group ? "the work-group is larger than the device allows"
                                             : NULL;
 }
@@ -35,7 +37,10 @@ cl_mem pt_scratch_sums(pt_launcher *l, const pt_job *job, size_t count)
     const pt_problem *problem = job->problem;
     const size_t fields =
         1U + !pt_ops[problem->op].has_identity + (problem->primitive == PT_SEGSCAN);
-    return pt_scratch(l, count, fields * pt_max(pt_element_size(problem), sizeof(cl_uint))).buffer;
+    const size_t bytes = problem->fields
+                             ? pt_sum_bytes(problem)
+                             : fields * pt_max(pt_element_size(problem), sizeof(cl_uint));
+    return pt_scratch(l, count, bytes).buffer;
 }
 
 void pt_pairwise_run(pt_launcher *l, const pt_job *job, const unsigned *value)

@@ -52,9 +52,8 @@ INLINE void load_rows(const job_t *job, tile_t *tile, bool whole)
     UNROLL
     for (uint row = 0; row < ROWS; row++) {
         const uint index = run_index(row);
-        tile->run[row] = load_run(job->in + tile->first, index, tile->count, whole);
-        tile->flags[row] =
-            HAS_FLAGS ? load_run_flags(job->flags + tile->first, index, tile->count, whole) : 0;
+        tile->run[row] = load_run(job, tile->first, index, tile->count, whole);
+        tile->flags[row] = load_run_flags(job, tile->first, index, tile->count, whole);
     }
 }
 
@@ -63,7 +62,7 @@ INLINE void load_tile(local group_t *group, const job_t *job, ulong number, tile
 {
     tile->first = number * TILE;
     tile->count = tile_count(job, tile->first);
-    if (tile->count == TILE && is_aligned(job->in, sizeof(run_t)) && is_aligned(job->flags, RUN))
+    if (tile->count == TILE && is_input_aligned(job))
         load_rows(job, tile, true);
     else
         load_rows(job, tile, false);
@@ -78,6 +77,20 @@ INLINE void load_tile(local group_t *group, const job_t *job, ulong number, tile
         tile->before[row] = sum_join(below, tile->before[row]);
 }
 
+/* The store step for outputs that have no pattern to them. */
+INLINE void store_elements(const job_t *job, const tile_t *tile, sum_t carry)
+{
+    UNROLL
+    for (uint row = 0; row < ROWS; row++) {
+        sum_t sum = sum_join(carry, tile->before[row]);
+        UNROLL
+        for (uint i = 0; i < RUN; i++)
+            if (run_index(row) + i < tile->count)
+                store_element(job, &sum, tile->first + run_index(row) + i, tile->run[row].at[i],
+                              (tile->flags[row] >> i) & 1);
+    }
+}
+
 /* The total that load_tile finds, to the bit, but a row at a time: the caller's registers are full
  * of its own tile. */
 typedef group_t tile_memory_t;
@@ -89,8 +102,8 @@ INLINE sum_t sum_tile_again(local group_t *group, const job_t *job, ulong number
 #pragma unroll 1
     for (uint row = 0; row < ROWS; row++) {
         const uint index = run_index(row);
-        scan_row(group, job, &running, load_run(job->in + first, index, count, false),
-                 HAS_FLAGS ? load_run_flags(job->flags + first, index, count, false) : 0);
+        scan_row(group, job, &running, load_run(job, first, index, count, false),
+                 load_run_flags(job, first, index, count, false));
     }
     sum_t total;
     scan_subgroups(group, running, &total);

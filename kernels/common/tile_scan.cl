@@ -17,14 +17,16 @@ INLINE void store_rows(const job_t *job, const tile_t *tile, sum_t carry, bool w
         UNROLL
         for (uint i = 0; i < RUN; i++)
             run.at[i] = scan_element(job, &sum, run.at[i], (tile->flags[row] >> i) & 1);
-        store_run(job->out + tile->first, run_index(row), tile->count, whole, run);
+        store_run(job, tile->first, run_index(row), tile->count, whole, run);
     }
 }
 
 /* A group_barrier must stand between stage_tile and this. */
 INLINE void store_tile(local stage_t *stage, const job_t *job, const tile_t *tile, sum_t carry)
 {
-    if (tile->count == TILE && is_aligned(job->out, sizeof(run_t)))
+    if (TOTALS)
+        store_elements(job, tile, carry);
+    else if (tile->count == TILE && (T_OWN || REVERSE || is_aligned(job->out, sizeof(run_t))))
         store_rows(job, tile, carry, true);
     else
         store_rows(job, tile, carry, false);

@@ -9,7 +9,11 @@
 #define CONVERT(type, v) CAT(convert_, VEC(type))(v)
 #endif
 
+#if !T_OWN
 typedef VEC(T) vec;
+#endif
+
+#define ALL_LANES ((1u << VECTOR) - 1)
 
 /* EACH_LANE(f, k) is f(0, k), f(1, k), ... */
 #define FOUR_LANES(f, k, i) f((i), k), f((i) + 1, k), f((i) + 2, k), f((i) + 3, k)
@@ -83,10 +87,4 @@ INLINE uint lane_bits(VEC(S) mask)
 #endif
     return four.x | four.y | four.z | four.w;
 #endif
-}
-
-/* One bit for each of VECTOR flags. */
-INLINE uint load_flag_bits(global const uchar *flags)
-{
-    return lane_bits(CONVERT(S, LOAD(flags) != (uchar)0));
 }

@@ -1,6 +1,31 @@
 /* The operator on vectors, and the fold of a block of elements by one CPU core. */
-#include "common/operator.cl"
-#include "common/vector.cl"
+#include "common/vector_job.cl"
+
+#if T_OWN
+
+/* Four quarters at once hide the operator's latency, and keep its operands in order. */
+INLINE fold_t fold_block(const job_t *job, ulong first, uint count)
+{
+    const uint quarter = count / 4;
+    fold_t fold = fold_empty();
+    if (quarter > 0) {
+        T chain[4];
+        UNROLL
+        for (uint c = 0; c < 4; c++)
+            chain[c] = load_element(job, first + c * quarter);
+        for (ulong i = first + 1; i < first + quarter; i++) {
+            UNROLL
+            for (uint c = 0; c < 4; c++)
+                chain[c] = combine(chain[c], load_element(job, i + c * quarter));
+        }
+        fold = fold_of(combine(combine(chain[0], chain[1]), combine(chain[2], chain[3])));
+    }
+    for (uint i = 4 * quarter; i < count; i++)
+        fold = fold_join(fold, fold_of(load_element(job, first + i)));
+    return fold;
+}
+
+#else
 
 /* `v` moved up by `k` lanes, with `fill` entering from below. */
 #define SHIFT_UP(fill, v, k) SHUFFLE(U, fill, v, LANE_PLUS, VECTOR - (k))
@@ -25,25 +50,27 @@ INLINE T fold_lanes(vec v)
 
 /* Folds four streams that start `gap` apart, in `turns` strides of `stride`. Four chains hide the
  * operator's latency. The operator must commute. */
-INLINE T fold_streams(global const T *in, uint gap, uint stride, uint turns)
+INLINE T fold_streams(const job_t *job, ulong first, uint gap, uint stride, uint turns)
 {
     vec chain[4] = {NEUTRAL, NEUTRAL, NEUTRAL, NEUTRAL};
-    for (uint turn = 0; turn < turns; turn++, in += stride) {
+    for (uint turn = 0; turn < turns; turn++, first += stride) {
         UNROLL
         for (uint i = 0; i < 4; i++)
-            chain[i] = combine_vectors(chain[i], LOAD(in + i * gap));
+            chain[i] = combine_vectors(chain[i], load_vector(job, first + i * gap));
     }
     return fold_lanes(
         combine_vectors(combine_vectors(chain[0], chain[1]), combine_vectors(chain[2], chain[3])));
 }
 
-INLINE fold_t fold_block(global const T *in, uint count)
+INLINE fold_t fold_block(const job_t *job, ulong first, uint count)
 {
     const uint turns = COMMUTES ? count / (4 * VECTOR) : 0;
     fold_t fold = fold_empty();
     if (COMMUTES)
-        fold = fold_of(fold_streams(in, VECTOR, 4 * VECTOR, turns));
+        fold = fold_of(fold_streams(job, first, VECTOR, 4 * VECTOR, turns));
     for (uint i = turns * 4 * VECTOR; i < count; i++)
-        fold = fold_join(fold, fold_of(in[i]));
+        fold = fold_join(fold, fold_of(load_element(job, first + i)));
     return fold;
 }
+
+#endif

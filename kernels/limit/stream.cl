@@ -1,9 +1,9 @@
-/* The limit: copies and reads as many bytes as a problem must, and does nothing else.
+/* The limit: copies, reads and writes as many bytes as a problem must, and does nothing else.
  * Each work-group takes one share of each stream, as ROWS stretches that it walks together. */
 #include "common/vector.cl"
 
-INLINE void move_share(global const vec *in, global vec *out, ulong count, bool copies, bool stream,
-                       vec *seen)
+INLINE void move_share(global const vec *in, global vec *out, ulong count, bool reads, bool writes,
+                       bool stream, vec *seen)
 {
     const ulong share = CEIL_DIV(count, get_num_groups(0) * GROUP * ROWS) * GROUP * ROWS;
     const ulong begin = LESSER(get_group_id(0) * share, count);
@@ -11,14 +11,14 @@ INLINE void move_share(global const vec *in, global vec *out, ulong count, bool 
     const ulong stretch = (end - begin) / ROWS;
     for (ulong i = begin + item_id(); i < begin + stretch; i += GROUP) {
         vec v[ROWS];
-        if (GROUP == 1 && ROWS == 1)
+        if (reads && GROUP == 1 && ROWS == 1)
             PREFETCH((size_t)(in + i) + 8192);
         UNROLL
         for (uint row = 0; row < ROWS; row++)
-            v[row] = in[i + row * stretch];
+            v[row] = reads ? in[i + row * stretch] : 0;
         UNROLL
         for (uint row = 0; row < ROWS; row++) {
-            if (!copies)
+            if (!writes)
                 *seen ^= v[row];
             else if (stream)
                 STREAM(out + i + row * stretch, v[row]);
@@ -27,8 +27,8 @@ INLINE void move_share(global const vec *in, global vec *out, ulong count, bool 
         }
     }
     for (ulong i = begin + ROWS * stretch + item_id(); i < end; i += GROUP) {
-        if (copies)
-            out[i] = in[i];
+        if (writes)
+            out[i] = reads ? in[i] : 0;
         else
             *seen ^= in[i];
     }
@@ -36,17 +36,21 @@ INLINE void move_share(global const vec *in, global vec *out, ulong count, bool 
 
 /* Counts are in vectors. With `audit`, all words that were only read are xor-ed into `sum`. */
 KERNEL void move(global const T *in, ulong in_at, global T *out, ulong out_at,
-                 global const T *flags, ulong flags_at, ulong copied, ulong read, ulong flags_read,
-                 ulong stream, global uint *sum, ulong audit)
+                 global const T *flags, ulong flags_at, ulong copied, ulong read, ulong filled,
+                 ulong flags_read, ulong stream, global uint *sum, ulong audit)
 {
     global const vec *from = (global const vec *)(in + in_at);
     vec seen = 0;
-    if (stream)
-        move_share(from, (global vec *)(out + out_at), copied, true, true, &seen);
-    else
-        move_share(from, (global vec *)(out + out_at), copied, true, false, &seen);
-    move_share(from + copied, 0, read, false, false, &seen);
-    move_share((global const vec *)(flags + flags_at), 0, flags_read, false, false, &seen);
+    global vec *to = (global vec *)(out + out_at);
+    if (stream) {
+        move_share(from, to, copied, true, true, true, &seen);
+        move_share(0, to + copied, filled, false, true, true, &seen);
+    } else {
+        move_share(from, to, copied, true, true, false, &seen);
+        move_share(0, to + copied, filled, false, true, false, &seen);
+    }
+    move_share(from + copied, 0, read, true, false, false, &seen);
+    move_share((global const vec *)(flags + flags_at), 0, flags_read, true, false, false, &seen);
     finish_streaming();
 
     T lanes[VECTOR];

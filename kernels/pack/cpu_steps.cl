@@ -3,6 +3,7 @@
  * Kept elements close ranks in a buffer in the first-level cache, and leave it as aligned vectors.
  * So they can be streamed, and nothing is written past the last of them. */
 #include "common/compress.cl"
+#include "common/vector_job.cl"
 #include "pack/sum.cl"
 
 #define SUMS_FLAGS 1
@@ -14,68 +15,93 @@ INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
 
 INLINE sum_t sum_block(const job_t *job, ulong first, uint count)
 {
-    global const uchar *flags = job->flags + first;
-    uint kept = 0;
-    uint i = 0;
-    for (; i + VECTOR <= count; i += VECTOR)
-        kept += popcount(load_flag_bits(flags + i));
-    for (; i < count; i++)
-        kept += flags[i] != 0;
-    return kept;
+    return count_flags(job, first, count);
 }
+
+#if UNPACK
+
+typedef sum_t cursor_t;
+
+INLINE void open_tile(cursor_t *cursor, const job_t *job, ulong first, sum_t carry, bool stream)
+{
+    *cursor = carry;
+}
+
+INLINE void store_block(cursor_t *cursor, const job_t *job, ulong first, uint count)
+{
+    for (ulong i = first; i < first + count; i++)
+        store_element(job, cursor, i, load_element(job, i), load_flag(job, i));
+}
+
+INLINE void close_tile(cursor_t *cursor)
+{
+}
+
+#else
 
 typedef struct {
     T held[BLOCK + 2 * VECTOR];
     global T *out; /* where held[0] goes */
     uint count;
+} outlet_t;
+
+typedef struct {
+    outlet_t side[1 + PARTITION]; /* for the elements that are kept, and for the others */
     bool stream;
 } cursor_t;
 
-INLINE void open_tile(cursor_t *cursor, const job_t *job, sum_t carry, bool stream)
+INLINE void open_tile(cursor_t *cursor, const job_t *job, ulong first, sum_t carry, bool stream)
 {
-    cursor->out = job->out + carry;
-    cursor->count = 0;
+    for (uint side = 0; side <= PARTITION; side++) {
+        cursor->side[side].out = job->out + (side ? place_if_dropped(job, carry, first) : carry);
+        cursor->side[side].count = 0;
+    }
     cursor->stream = stream;
 }
 
 /* Leaves less than a vector held. */
-INLINE void flush(cursor_t *cursor, uint count)
+INLINE void flush(outlet_t *outlet, uint count, bool stream)
 {
-    global T *out = cursor->out;
+    global T *out = outlet->out;
     uint i = 0;
     for (; i < count && !is_aligned(out + i, sizeof(vec)); i++)
-        out[i] = cursor->held[i];
+        out[i] = outlet->held[i];
     for (; i + VECTOR <= count; i += VECTOR) {
-        if (cursor->stream)
-            STREAM((global vec *)(out + i), LOAD(cursor->held + i));
+        if (stream)
+            STREAM((global vec *)(out + i), LOAD(outlet->held + i));
         else
-            STORE(out + i, LOAD(cursor->held + i));
+            STORE(out + i, LOAD(outlet->held + i));
     }
-    STORE(cursor->held, LOAD(cursor->held + i));
-    cursor->out = out + i;
-    cursor->count = count - i;
+    STORE(outlet->held, LOAD(outlet->held + i));
+    outlet->out = out + i;
+    outlet->count = count - i;
 }
 
 INLINE void store_block(cursor_t *cursor, const job_t *job, ulong first, uint count)
 {
-    global const T *in = job->in + first;
-    global const uchar *flags = job->flags + first;
-    uint held = cursor->count;
-    uint i = 0;
-    for (; i + VECTOR <= count; i += VECTOR) {
-        const uint keep = load_flag_bits(flags + i);
-        STORE(cursor->held + held, COMPRESS(T, LOAD(in + i), keep));
-        held += popcount(keep);
+    UNROLL
+    for (uint side = 0; side <= PARTITION; side++) {
+        outlet_t *outlet = &cursor->side[side];
+        uint held = outlet->count;
+        uint i = 0;
+        for (; (FLAGS_START_ANYWHERE || first > 0) && i + VECTOR <= count; i += VECTOR) {
+            const uint chosen = lane_bits(load_flag_mask(job, first + i)) ^ side * ALL_LANES;
+            STORE(outlet->held + held, COMPRESS(T, load_vector(job, first + i), chosen));
+            held += popcount(chosen);
+        }
+        for (; i < count; i++) {
+            outlet->held[held] = load_element(job, first + i);
+            held += load_flag(job, first + i) != side;
+        }
+        flush(outlet, held, cursor->stream);
     }
-    for (; i < count; i++) {
-        cursor->held[held] = in[i];
-        held += flags[i] != 0;
-    }
-    flush(cursor, held);
 }
 
 INLINE void close_tile(cursor_t *cursor)
 {
-    for (uint i = 0; i < cursor->count; i++)
-        cursor->out[i] = cursor->held[i];
+    for (const outlet_t *outlet = cursor->side; outlet <= cursor->side + PARTITION; outlet++)
+        for (uint i = 0; i < outlet->count; i++)
+            outlet->out[i] = outlet->held[i];
 }
+
+#endif

@@ -21,15 +21,17 @@ static void suggest(const pt_limits *limits, const pt_problem *problem, unsigned
 
 static const char *refuse(const pt_limits *limits, const pt_problem *problem, const unsigned *value)
 {
-    return pt_refuse_group(limits, value[GROUP], value[LANES],
-                           2 * pt_max(pt_element_size(problem), sizeof(cl_uint)) * value[GROUP]);
+    const size_t fold_bytes = problem->fields
+                                  ? pt_sum_bytes(problem)
+                                  : 2 * pt_max(pt_element_size(problem), sizeof(cl_uint));
+    return pt_refuse_group(limits, value[GROUP], value[LANES], fold_bytes * value[GROUP]);
 }
 
 static const char *refuse_ordered(const pt_limits *limits, const pt_problem *problem,
                                   const unsigned *value)
 {
-    return pt_ops[problem->op].commutes ? refuse(limits, problem, value)
-                                        : "needs an operator that commutes";
+    return pt_ops[problem->op].commutes || problem->commutes ? refuse(limits, problem, value)
+                                                             : "needs an operator that commutes";
 }
 
 static void run_one_each(pt_launcher *l, const pt_job *job, const unsigned *value)

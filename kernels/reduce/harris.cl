@@ -3,17 +3,17 @@
 #include "common/reduce_chunk.cl"
 #include "common/subgroup.cl"
 
-INLINE fold_t element(global const T *chunk, uint i, uint count)
+INLINE fold_t one_element(const job_t *job, ulong first, uint i, uint count)
 {
     if (i < count)
-        return fold_of(chunk[i]);
+        return fold_of(load_element(job, first + i));
     return fold_empty();
 }
 
 /* This work-item's element, and the one a work-group further on. */
-INLINE fold_t two_elements(global const T *chunk, uint i, uint count)
+INLINE fold_t two_elements(const job_t *job, ulong first, uint i, uint count)
 {
-    return fold_join(element(chunk, i, count), element(chunk, i + GROUP, count));
+    return fold_join(one_element(job, first, i, count), one_element(job, first, i + GROUP, count));
 }
 
 /* One level of the tree with sequential addressing. */

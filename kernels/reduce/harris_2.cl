@@ -5,8 +5,9 @@
 KERNEL void reduce_chunks(REDUCE_PARAMS)
 {
     local fold_t tree[GROUP];
+    const job_t job = REDUCE_JOB;
     const uint id = item_id();
-    tree[id] = element(CHUNK_START, id, CHUNK_COUNT);
+    tree[id] = one_element(&job, CHUNK_FIRST, id, CHUNK_COUNT);
 #pragma unroll 1
     for (uint stride = 1; stride < GROUP; stride *= 2) {
         group_barrier();
@@ -15,5 +16,5 @@ KERNEL void reduce_chunks(REDUCE_PARAMS)
             tree[node] = fold_join(tree[node], tree[node + stride]);
     }
     if (id == 0)
-        STORE_CHUNK(tree[0]);
+        store_chunk(&job, tree[0]);
 }

@@ -4,8 +4,9 @@
 KERNEL void reduce_chunks(REDUCE_PARAMS)
 {
     local fold_t tree[GROUP];
+    const job_t job = REDUCE_JOB;
     const uint id = item_id();
-    tree[id] = two_elements(CHUNK_START, id, CHUNK_COUNT);
+    tree[id] = two_elements(&job, CHUNK_FIRST, id, CHUNK_COUNT);
 #pragma unroll 1
     for (uint stride = GROUP / 2; stride > LANES; stride /= 2) {
         group_barrier();
@@ -13,5 +14,5 @@ KERNEL void reduce_chunks(REDUCE_PARAMS)
     }
     fold_last_levels(tree);
     if (id == 0)
-        STORE_CHUNK(tree[0]);
+        store_chunk(&job, tree[0]);
 }

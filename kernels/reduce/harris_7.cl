@@ -5,12 +5,13 @@
 KERNEL void reduce_chunks(REDUCE_PARAMS)
 {
     local fold_t tree[GROUP];
+    const job_t job = REDUCE_JOB;
     const uint id = item_id();
     fold_t fold = fold_empty();
     for (uint i = id; i < CHUNK_COUNT; i += 2 * GROUP)
-        fold = fold_join(fold, two_elements(CHUNK_START, i, CHUNK_COUNT));
+        fold = fold_join(fold, two_elements(&job, CHUNK_FIRST, i, CHUNK_COUNT));
     tree[id] = fold;
     fold_unrolled(tree);
     if (id == 0)
-        STORE_CHUNK(tree[0]);
+        store_chunk(&job, tree[0]);
 }

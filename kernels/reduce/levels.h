@@ -12,18 +12,19 @@ static inline void pt_reduce_in_levels(pt_launcher *l, const pt_job *job, size_t
     pt_span partials[2] = {{0}};
     size_t count = job->count;
     size_t chunk = first_chunk;
-    for (unsigned level = 0; count > chunk; level++) {
+    unsigned level = 0;
+    for (; count > chunk; level++) {
         const size_t chunks = pt_ceil_div(count, chunk);
         if (level < 2)
             partials[level] = pt_scratch(l, chunks, pt_element_size(job->problem));
         pt_launch(l, "reduce_chunks", chunks, group,
-                  PT_ARGS(from, partials[level % 2], count, chunk, 0U, false));
+                  PT_ARGS(from, partials[level % 2], count, chunk, level, &job->initial, false));
         from = partials[level % 2];
         count = chunks;
         chunk = later_chunk;
     }
     pt_launch(l, "reduce_chunks", 1, group,
-              PT_ARGS(from, job->out, count, chunk, job->initial, job->seeded));
+              PT_ARGS(from, job->out, count, chunk, level, &job->initial, job->seeded));
 }
 
 /* A float sum keeps its error bound if no accumulator takes in more terms than this. */

@@ -8,13 +8,16 @@
 
 KERNEL void reduce_chunks(REDUCE_PARAMS)
 {
-    global const T *start = CHUNK_START;
+    const job_t job = REDUCE_JOB;
+    const ulong first = CHUNK_FIRST;
     const uint length = CHUNK_COUNT;
-    const uint stream = COMMUTES ? length / (4 * VECTOR) * VECTOR : 0;
+    const uint stream = COMMUTES && !T_OWN ? length / (4 * VECTOR) * VECTOR : 0;
     fold_t fold = fold_empty();
+#if !T_OWN
     for (uint i = 0; i < stream; i += BLOCK) {
         const uint turns = LESSER(stream - i, BLOCK) / VECTOR;
-        fold = fold_join(fold, fold_of(fold_streams(start + i, stream, VECTOR, turns)));
+        fold = fold_join(fold, fold_of(fold_streams(&job, first + i, stream, VECTOR, turns)));
     }
-    STORE_CHUNK(fold_join(fold, fold_block(start + 4 * stream, length - 4 * stream)));
+#endif
+    store_chunk(&job, fold_join(fold, fold_block(&job, first + 4 * stream, length - 4 * stream)));
 }

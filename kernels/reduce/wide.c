@@ -27,7 +27,8 @@ static void suggest(const pt_limits *limits, const pt_problem *problem, unsigned
 
 static const char *refuse(const pt_limits *limits, const pt_problem *problem, const unsigned *value)
 {
-    return pt_refuse_group(limits, value[GROUP], value[LANES], 0);
+    return pt_refuse_group(limits, value[GROUP], value[LANES],
+                           pt_wide_sum_bytes(problem, value[GROUP], value[LANES]));
 }
 
 static void run(pt_launcher *l, const pt_job *job, const unsigned *value)

@@ -9,9 +9,9 @@
 #define ROW (GROUP * RUN)
 #define TILE (ROW * ROWS)
 
-INLINE fold_t fold_run(global const T *range, uint index, uint count, bool whole)
+INLINE fold_t fold_run(const job_t *job, ulong first, uint index, uint count, bool whole)
 {
-    const run_t run = load_run(range, index, count, whole);
+    const run_t run = load_run(job, first, index, count, whole);
     fold_t fold = fold_empty();
     UNROLL
     for (uint i = 0; i < RUN; i++)
@@ -20,34 +20,35 @@ INLINE fold_t fold_run(global const T *range, uint index, uint count, bool whole
     return fold;
 }
 
-INLINE fold_t fold_tile(global const T *tile, uint count, bool whole)
+INLINE fold_t fold_tile(const job_t *job, ulong first, uint count, bool whole)
 {
     fold_t fold = fold_empty();
     UNROLL
     for (uint row = 0; row < ROWS; row++)
-        fold = fold_join(fold, fold_run(tile, row * ROW + item_id() * RUN, count, whole));
+        fold = fold_join(fold, fold_run(job, first, row * ROW + item_id() * RUN, count, whole));
     return fold;
 }
 
 KERNEL void reduce_chunks(REDUCE_PARAMS)
 {
     local group_t group;
-    global const T *start = CHUNK_START;
+    const job_t job = REDUCE_JOB;
+    const ulong first = CHUNK_FIRST;
     const uint length = CHUNK_COUNT;
     fold_t fold = fold_empty();
 #if COMMUTES
     uint i = 0;
-    if (is_aligned(start, sizeof(run_t)))
+    if (is_input_aligned(&job))
         for (; i + TILE <= length; i += TILE)
-            fold = fold_join(fold, fold_tile(start + i, TILE, true));
+            fold = fold_join(fold, fold_tile(&job, first + i, TILE, true));
     for (; i < length; i += TILE)
-        fold = fold_join(fold, fold_tile(start + i, length - i, false));
+        fold = fold_join(fold, fold_tile(&job, first + i, length - i, false));
     fold = group_total(&group, fold);
 #else
     for (uint i = 0; i < length; i += ROW)
-        fold = fold_join(fold,
-                         group_total(&group, fold_run(start, i + item_id() * RUN, length, false)));
+        fold = fold_join(
+            fold, group_total(&group, fold_run(&job, first, i + item_id() * RUN, length, false)));
 #endif
     if (item_id() == 0)
-        STORE_CHUNK(fold);
+        store_chunk(&job, fold);
 }

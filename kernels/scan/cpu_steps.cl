@@ -12,13 +12,15 @@ INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
 
 INLINE sum_t sum_block(const job_t *job, ulong first, uint count)
 {
-    return fold_block(job->in + first, count);
+    return fold_block(job, first, count);
 }
 
 INLINE fold_t *carry_fold(sum_t *carry)
 {
     return carry;
 }
+
+#if !T_OWN
 
 /* Each lane takes in the lane `k` below it, if there is one. */
 #if HAS_IDENTITY
@@ -28,7 +30,7 @@ INLINE fold_t *carry_fold(sum_t *carry)
 #endif
 
 /* Moves `carry`, which is the same in every lane, past `v`, and returns the outputs. */
-INLINE vec scan_vector(const job_t *job, vec *carry, vec v, global const uchar *flags)
+INLINE vec scan_vector(const job_t *job, vec *carry, vec v, VEC(S) is_head)
 {
     v = SCAN_STEP(v, 1);
     v = SCAN_STEP(v, 2);
@@ -43,5 +45,7 @@ INLINE vec scan_vector(const job_t *job, vec *carry, vec v, global const uchar *
     *carry = combine_vectors(before, LAST_LANE(v)); /* keeps the shuffle off the carry's chain */
     return EXCLUSIVE ? SHIFT_UP(before, inclusive, 1) : inclusive;
 }
+
+#endif
 
 #include "common/block_scan.cl"

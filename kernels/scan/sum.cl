@@ -21,6 +21,12 @@ INLINE T scan_element(const job_t *job, sum_t *carry, T x, bool flag)
     return EXCLUSIVE ? fold_value(before) : fold_value(*carry);
 }
 
+/* The same for element number `i`, and writes its output. */
+INLINE void store_element(const job_t *job, sum_t *carry, ulong i, T x, bool flag)
+{
+    job->out[place_of(job, i)] = scan_element(job, carry, x, flag);
+}
+
 /* One work-item calls this with the sum of the whole input. */
 INLINE void store_total(const job_t *job, sum_t total)
 {

@@ -2,30 +2,35 @@
 #include "common/vector_fold.cl"
 #include "segscan/sum.cl"
 
-#define SUMS_FLAGS 0
+#define SUMS_FLAGS TOTALS
 
-/* Only what follows the last head counts, so short segments make the sum nearly free. */
-INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
+/* The last head in [begin, end), or else `begin`. */
+INLINE ulong last_head(const job_t *job, ulong begin, ulong end)
 {
-    while (end - begin >= 64) {
-        global const uchar *flags = job->flags + end - 64;
-        const ulong2 heads = as_ulong2(vload16(0, flags) | vload16(1, flags) | vload16(2, flags) |
-                                       vload16(3, flags));
-        if (heads.x | heads.y)
-            break;
-        end -= 64;
+    for (; end - begin > VECTOR; end -= VECTOR) {
+        const uint heads = lane_bits(load_flag_mask(job, end - VECTOR));
+        if (heads)
+            return end - VECTOR + bit_width(heads) - 1;
     }
     while (end > begin)
-        if (job->flags[--end])
+        if (load_flag(job, --end))
             break;
     return end;
 }
 
-/* Thanks to sum_begin, only the first element can be a head. */
+/* Only what follows the last head counts, so short segments make the sum nearly free. */
+INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
+{
+    return TOTALS ? begin : last_head(job, begin, end);
+}
+
+/* Without TOTALS, only the first element can be a head. */
 INLINE sum_t sum_block(const job_t *job, ulong first, uint count)
 {
-    sum_t sum = {fold_block(job->in + first, count), job->flags[first] != 0};
-    if (sum.has_head)
+    const uint heads = TOTALS ? count_flags(job, first, count) : load_flag(job, first);
+    const ulong from = TOTALS && heads ? last_head(job, first, first + count) : first;
+    sum_t sum = {fold_block(job, from, (uint)(first + count - from)), heads};
+    if (heads)
         sum.fold = fold_join(job->seed, sum.fold);
     return sum;
 }
@@ -34,6 +39,8 @@ INLINE fold_t *carry_fold(sum_t *carry)
 {
     return &carry->fold;
 }
+
+#if !T_OWN
 
 /* `heads` holds the vector's flags as bits, in every lane. These masks pick, for lane i, the bits
  * of the `k` lanes that end at i. Bit 16 is a wall for a lane that has no lane `k` below it. */
@@ -46,10 +53,9 @@ INLINE fold_t *carry_fold(sum_t *carry)
 #define SEGSCAN_STEP(v, heads, k)                                                                  \
     (NO_HEAD(heads, LAST_LANES, k) ? combine_vectors(SHIFT_UP(v, v, k), v) : v)
 
-INLINE vec scan_vector(const job_t *job, vec *carry, vec v, global const uchar *flags)
+INLINE vec scan_vector(const job_t *job, vec *carry, vec v, VEC(S) is_head)
 {
-    const VEC(int) heads = (int)load_flag_bits(flags) | WALL;
-    const VEC(S) is_head = CONVERT(S, LOAD(flags) != (uchar)0);
+    const VEC(int) heads = (int)lane_bits(is_head) | WALL;
     const vec seed = fold_value(job->seed);
     if (fold_has_value(job->seed))
         v = is_head ? combine_vectors(seed, v) : v;
@@ -66,5 +72,7 @@ INLINE vec scan_vector(const job_t *job, vec *carry, vec v, global const uchar *
     *carry = LAST_LANE(v);
     return !EXCLUSIVE ? v : is_head ? seed : SHIFT_UP(before, v, 1);
 }
+
+#endif
 
 #include "common/block_scan.cl"

@@ -1,10 +1,16 @@
 /* Segmented scan, an element at a time: a scan with the operator lifted to (head, value) pairs
- * (Blelloch, "Prefix sums and their applications"). A head discards what came before it. */
+ * (Blelloch, "Prefix sums and their applications"). A head discards what came before it.
+ *
+ * With TOTALS it is a segmented reduce: heads are counted, and each gives out the sum before it. */
 #include "common/job.cl"
 
 typedef struct {
     fold_t fold; /* from the last head on */
-    uint has_head;
+#if TOTALS
+    ulong heads;
+#else
+    uint heads; /* only whether there are any */
+#endif
 } sum_t;
 
 INLINE sum_t sum_empty(void)
@@ -16,23 +22,24 @@ INLINE sum_t sum_empty(void)
 INLINE sum_t sum_join(sum_t a, sum_t b)
 {
     const fold_t joined = fold_join(a.fold, b.fold);
-    if (!b.has_head)
+    if (!b.heads)
         b.fold = joined;
-    b.has_head |= a.has_head;
+    b.heads = TOTALS ? a.heads + b.heads : a.heads | b.heads;
     return b;
 }
 
-#define SUM_WORDS (FOLD_WORDS + 1)
+#define SUM_WORDS (FOLD_WORDS + 1 + TOTALS)
+#define TILE_WORDS (FOLD_WORDS + 1)
 
 INLINE void put_sum(uint *word, sum_t sum)
 {
     put_fold(word, sum.fold);
-    word[FOLD_WORDS] = sum.has_head;
+    put_words(word + FOLD_WORDS, 1 + TOTALS, sum.heads);
 }
 
 INLINE sum_t get_sum(const uint *word)
 {
-    const sum_t sum = {get_fold(word), word[FOLD_WORDS]};
+    const sum_t sum = {get_fold(word), get_words(word + FOLD_WORDS, 1 + TOTALS)};
     return sum;
 }
 
@@ -58,6 +65,23 @@ INLINE T scan_element(const job_t *job, sum_t *carry, T x, bool head)
     return EXCLUSIVE ? before : fold_value(carry->fold);
 }
 
+INLINE void store_element(const job_t *job, sum_t *carry, ulong i, T x, bool head)
+{
+#if TOTALS
+    if (head && i > 0)
+        job->out[carry->heads - 1] = fold_value(carry->fold);
+    if (head && KEYED)
+        job->keys_out[carry->heads] = job->keys[i];
+    const T sum = scan_element(job, carry, x, head);
+    if (i == job->count - 1)
+        job->out[carry->heads - 1] = sum;
+#else
+    job->out[i] = scan_element(job, carry, x, head);
+#endif
+}
+
 INLINE void store_total(const job_t *job, sum_t total)
 {
+    if (TOTALS)
+        *job->kept = total.heads;
 }

@@ -5,8 +5,6 @@
 
 typedef uint step_memory_t;
 
-#define ALL_LANES ((1u << VECTOR) - 1)
-
 INLINE ulong count_lower(local step_memory_t *memory, global const U *from, ulong count, U pivot)
 {
     ulong lower = 0;

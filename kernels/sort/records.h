@@ -20,12 +20,6 @@ static inline pt_records pt_records_out(const pt_job *job)
     return (pt_records){job->out, job->values_out};
 }
 
-/* 0 for keys alone. */
-static inline size_t pt_value_size(const pt_problem *problem)
-{
-    return pt_types[problem->value_type].size;
-}
-
 static inline pt_records pt_scratch_records(pt_launcher *l, const pt_job *job, size_t count)
 {
     pt_records records = {pt_scratch(l, count, pt_element_size(job->problem)), {0}};

@@ -31,13 +31,21 @@ bool with_type(pt_type type, Action &&action)
     }
 }
 
-inline bool is_plain(const pt_operands &o)
+// Without any option that a peer would not know of.
+inline bool is_simple(const pt_operands &o)
 {
     const pt_problem &problem = o.problem;
-    return with_type(problem.type, [](auto) {}) && problem.op == PT_ADD && !o.seeded &&
+    return !problem.reverse && problem.in_type == PT_NO_TYPE && problem.map == nullptr &&
+           problem.predicate == nullptr && problem.end_bit == 0 && problem.value_fields == 0 &&
+           with_type(problem.type, [](auto) {}) && problem.op == PT_ADD && !o.seeded &&
            o.count > 0 && !problem.descending &&
            problem.in_place == (problem.primitive == PT_SORT) &&
            (problem.value_type == PT_NO_TYPE || problem.value_type == PT_U32);
+}
+
+inline bool is_plain(const pt_operands &o)
+{
+    return is_simple(o) && o.problem.primitive <= PT_SORT;
 }
 
 // No exception may cross into C.

@@ -1,0 +1,216 @@
+#include "adapt/adapters.h"
+
+#include "adapt/sorts.h"
+
+static const pt_param no_params[] = {{0}};
+static const pt_param each_params[] = {PT_EACH_PARAM_ROWS, {0}};
+
+static void suggest_nothing(const pt_limits *limits, const pt_problem *problem, unsigned *value)
+{
+}
+
+#define WITHOUT_KERNELS .params = no_params, .suggest = suggest_nothing
+#define WITH_KERNELS(file) .source = (file), .params = each_params, .suggest = pt_suggest_each
+
+/* ---- argmin, argmax: a reduce of (index, rank) pairs, in which the least rank wins ---- */
+
+static const char candidates[] =
+    "typedef struct { ulong index, rank; } element;\n"
+    "element combine(element a, element b)\n"
+    "{\n"
+    "    return a.rank < b.rank || (a.rank == b.rank && a.index < b.index) ? a : b;\n"
+    "}\n"
+    "ulong signed_rank(long x) { return (ulong)x ^ 1ul << 63; }\n"
+    "ulong float_rank(long bits) { return signed_rank(bits < 0 ? bits ^ LONG_MAX : bits); }\n"
+    "element candidate(ulong index, ulong rank) { element e = {index, rank}; return e; }\n";
+
+static pt_problem best_candidate(const pt_problem *problem)
+{
+#define BOTH_WAYS(guard, rank)                                                                     \
+    {                                                                                              \
+        "candidate(i, " guard rank ")", "candidate(i, " guard "~" rank ")"                         \
+    }
+    static const char *const maps[][2] = {
+        BOTH_WAYS("", "(ulong)x"),
+        BOTH_WAYS("", "signed_rank(x)"),
+        BOTH_WAYS("x != x ? 0 : ", "float_rank(as_int(x))"),
+        BOTH_WAYS("x != x ? 0 : ", "float_rank(as_long(x))"),
+    };
+    const pt_type type = problem->type;
+    const unsigned kind = type == PT_F64 ? 3 : type == PT_F32 ? 2 : pt_types[type].kind == 'i';
+    return (pt_problem){PT_REDUCE,         PT_U64,
+                        PT_OWN_OP,         .commutes = true,
+                        .in_type = type,   .fields = 2,
+                        .own = candidates, .map = maps[kind][problem->primitive == PT_ARGMAX]};
+}
+
+static void run_argmin(pt_launcher *l, const pt_job *job, const unsigned *value)
+{
+    const pt_problem *problem = job->problem;
+    const pt_span best = pt_scratch(l, 2, sizeof(cl_ulong));
+    pt_run_child(l, 0,
+                 (pt_job){.count = job->count,
+                          .in = job->in,
+                          .out = best,
+                          .initial = {{UINT64_MAX, UINT64_MAX}},
+                          .seeded = true});
+    pt_launch_stretches(
+        l, "announce", 1, value,
+        PT_ARGS(job->in, job->count, best.buffer, job->out, job->kept,
+                pt_identity(problem->type, problem->primitive == PT_ARGMAX ? PT_MAX : PT_MIN)));
+}
+
+static const pt_variant argmin = {.name = "argmin",
+                                  WITH_KERNELS("adapt/argmin.cl"),
+                                  .child = {best_candidate},
+                                  .run = run_argmin};
+
+/* ---- enumerate, copy-scan: scans by other names ---- */
+
+static pt_problem count_of_flags(const pt_problem *problem)
+{
+    return (pt_problem){PT_SCAN, problem->type, .exclusive = true, .in_type = PT_U8,
+                        .map = "x != 0"};
+}
+
+static void run_enumerate(pt_launcher *l, const pt_job *job, const unsigned *value)
+{
+    pt_run_child(l, 0, (pt_job){.count = job->count, .in = job->flags, .out = job->out});
+}
+
+static const pt_variant enumerate = {
+    .name = "enumerate", WITHOUT_KERNELS, .child = {count_of_flags}, .run = run_enumerate};
+
+static pt_problem first_of_segment(const pt_problem *problem)
+{
+    return (pt_problem){PT_SEGSCAN, problem->type, PT_FIRST, .in_place = problem->in_place};
+}
+
+static void run_as_it_is(pt_launcher *l, const pt_job *job, const unsigned *value)
+{
+    pt_run_child(l, 0, *job);
+}
+
+static const pt_variant copy_scan = {
+    .name = "copy-scan", WITHOUT_KERNELS, .child = {first_of_segment}, .run = run_as_it_is};
+
+/* ---- reduce-by-key, run-length: a segmented reduce whose segments are runs of its values ---- */
+
+static pt_problem totals_of_runs(const pt_problem *problem)
+{
+    pt_problem totals = {PT_SEGREDUCE, problem->value_type, problem->op,
+                         .value_type = problem->type};
+    if (problem->primitive == PT_RUN_LENGTH) {
+        totals.in_type = pt_unsigned_type(pt_element_size(problem));
+        totals.map = "1";
+    }
+    return totals;
+}
+
+static void run_by_key(pt_launcher *l, const pt_job *job, const unsigned *value)
+{
+    pt_run_child(l, 0,
+                 (pt_job){.count = job->count,
+                          .in = job->problem->primitive == PT_RUN_LENGTH ? job->in : job->values_in,
+                          .out = job->values_out,
+                          .values_in = job->in,
+                          .values_out = job->out,
+                          .kept = job->kept});
+}
+
+static const pt_variant by_key = {
+    .name = "by-key", WITHOUT_KERNELS, .child = {totals_of_runs}, .run = run_by_key};
+
+/* ---- segreduce by offsets: by flags, and then the empty segments are filled in ---- */
+
+static pt_problem totals_by_flags(const pt_problem *problem)
+{
+    pt_problem totals = *problem;
+    totals.primitive = PT_SEGREDUCE;
+    return totals;
+}
+
+static pt_problem spread_totals(const pt_problem *problem)
+{
+    return (pt_problem){PT_UNPACK, problem->type, .fields = problem->fields};
+}
+
+static void run_by_offsets(pt_launcher *l, const pt_job *job, const unsigned *value)
+{
+    const pt_problem *problem = job->problem;
+    if (job->segments == 0)
+        return;
+    pt_job by_flags = *job;
+    const size_t most_totals = pt_min(job->segments, job->count);
+    const pt_span filled = pt_scratch(l, job->segments, 1);
+    by_flags.flags = pt_scratch(l, job->count, 1);
+    by_flags.out =
+        pt_scratch(l, most_totals + 1, pt_element_size(problem)); /* in case offsets[0] is not 0 */
+    by_flags.kept = pt_scratch(l, 1, sizeof(cl_ulong));
+    pt_launch_stretches(l, "clear_heads", job->count, value,
+                        PT_ARGS(by_flags.flags.buffer, job->count));
+    pt_launch_stretches(
+        l, "mark_heads", job->segments, value,
+        PT_ARGS(job->offsets, job->segments, job->count, by_flags.flags.buffer, filled.buffer));
+    pt_run_child(l, 0, by_flags);
+    pt_run_child(l, 1,
+                 (pt_job){.count = job->segments,
+                          .in = by_flags.out,
+                          .flags = filled,
+                          .out = job->out,
+                          .segments = most_totals,
+                          .initial = job->seeded
+                                         ? job->initial
+                                         : (pt_element){{pt_identity(problem->type, problem->op)}},
+                          .seeded = true});
+}
+
+static const pt_variant by_offsets = {.name = "by-offsets",
+                                      WITH_KERNELS("adapt/offsets.cl"),
+                                      .child = {totals_by_flags, spread_totals},
+                                      .run = run_by_offsets};
+
+/* ---- partition: the elements that are not kept start where the others end, so those are counted
+ * first ---- */
+
+static pt_problem same_problem(const pt_problem *problem)
+{
+    return *problem;
+}
+
+static pt_problem count_of_kept(const pt_problem *problem)
+{
+    return problem->predicate ? (pt_problem){PT_REDUCE, PT_U64, .in_type = problem->type,
+                                             .predicate = problem->predicate}
+                              : (pt_problem){PT_REDUCE, PT_U64, .in_type = PT_U8, .map = "x != 0"};
+}
+
+static void run_partition(pt_launcher *l, const pt_job *job, const unsigned *value)
+{
+    pt_run_child(l, 1,
+                 (pt_job){.count = job->count,
+                          .in = job->problem->predicate ? job->in : job->flags,
+                          .out = job->kept});
+    pt_run_child(l, 0, *job);
+}
+
+static const pt_variant partition = {.name = "partition",
+                                     WITHOUT_KERNELS,
+                                     .child = {same_problem, count_of_kept},
+                                     .run = run_partition};
+
+const pt_variant *pt_adapter_for(const pt_problem *problem)
+{
+    static const pt_variant *const adapters[PT_PRIMITIVES] = {
+        [PT_ARGMIN] = &argmin,
+        [PT_ARGMAX] = &argmin,
+        [PT_ENUMERATE] = &enumerate,
+        [PT_COPY_SCAN] = &copy_scan,
+        [PT_REDUCE_BY_KEY] = &by_key,
+        [PT_RUN_LENGTH] = &by_key,
+        [PT_SEGREDUCE_OFFSETS] = &by_offsets,
+        [PT_PARTITION] = &partition,
+    };
+    return pt_family(problem) == PT_SORT ? pt_sort_adapter_for(problem)
+                                         : adapters[problem->primitive];
+}
