@@ -157,12 +157,12 @@ bool pt_is_same_file(const char *a, const char *b)
     return same;
 }
 
-void pt_make_folders(const char *path)
+void pt_make_folders(const char *path, unsigned mode)
 {
     char *copy = pt_format("%s/", path);
     for (char *slash = copy; slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        mkdir(copy, 0700);
+        mkdir(copy, mode);
         *slash = '/';
     }
     free(copy);

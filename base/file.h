@@ -25,7 +25,7 @@ bool pt_can_write(const char *path, pt_error *error);
 bool pt_is_same_file(const char *a, const char *b);
 
 /* Creates the folder and its parents, as far as that is allowed. */
-void pt_make_folders(const char *path);
+void pt_make_folders(const char *path, unsigned mode);
 
 /* A new, private folder under $TMPDIR. */
 char *pt_make_temporary_folder(pt_error *error);

@@ -50,7 +50,7 @@ static void measure(cli_state *cli, pt_worker *worker, void *context)
         .worker = worker,
         .topology = &cli->topology,
         .chooser = {&worker->device, b->tuning, .may_block = true},
-        .configs = cli->configs,
+        .configs = cli->all[OPT_CONFIG],
         .borrowed = b->borrowed,
         .sweeps = cli->option[OPT_SWEEP],
         .with_peers = cli->option[OPT_PEERS],
@@ -93,10 +93,10 @@ static bool plan_sampling(cli_state *cli, bench *b)
 static bool borrow_configs(cli_state *cli, json_t *borrowed)
 {
     json_t *runs = json_array();
-    for (size_t i = 0; i < json_array_size(cli->config_files); i++)
+    for (size_t i = 0; i < json_array_size(cli->all[OPT_CONFIGS_FROM]); i++)
         json_array_append_new(
-            runs,
-            pt_read_results(json_string_value(json_array_get(cli->config_files, i)), &cli->error));
+            runs, pt_read_results(json_string_value(json_array_get(cli->all[OPT_CONFIGS_FROM], i)),
+                                  &cli->error));
     pt_study study = pt_study_open(runs);
     PT_EACH_GROUP (input, study.latest, PT_KEY_INPUT) {
         PT_EACH_GROUP (size, input, PT_KEY_SIZE) {
@@ -126,11 +126,12 @@ static int run(cli_state *cli)
                 "no peer was built; install libboost-dev, libtbb-dev or libhwy-dev and rebuild");
     else if (cli_suite(cli, plain ? NULL : "quick", 1 << 24, &b.suite) && plan_sampling(cli, &b) &&
              borrow_configs(cli, b.borrowed) && cli_check_output(cli, cli->option[OPT_OUTPUT]) &&
-             pt_host_tuning(&b.tuning, cli->option[OPT_PROFILE], &cli->error) &&
+             pt_host_tuning(&b.tuning, cli->option[OPT_PROFILE], cli->option[OPT_IMAGE],
+                            &cli->error) &&
              cli_find_devices(cli) && (!is_in_rounds(&b) || cli_empty_caches(cli))) {
         b.document = pt_new_results(&cli->topology);
         cli_record_command(cli, b.document);
-        const bool completed = cli_for_each_device(cli, true, measure, &b);
+        const bool completed = cli_for_each_device(cli, CLI_USES_CACHE, measure, &b);
         pt_baton_finish(&baton, b.document);
         status = cli_conclude(cli, b.document, completed);
     }
@@ -152,12 +153,12 @@ const cli_command bench_command = {
                "speed at which this device can move the same bytes.",
     .example = "scan sort --type u32,f32 --size 2^20,2^24 --peers -o results.json",
     .options =
-        (const cli_option[]){OPT_OUTPUT,  PROBLEM_OPTIONS, INPUT_OPTIONS,       OPT_DEVICE,
-                             OPT_VARIANT, OPT_CONFIG,      OPT_SWEEP,           OPT_CONFIGS_FROM,
-                             OPT_PROFILE, OPT_PEERS,       OPT_NO_BASELINE,     OPT_CACHE,
-                             OPT_TIME,    OPT_PROCESSES,   OPT_SAMPLING_BUDGET, OPT_LABEL,
-                             OPT_SEED,    OPT_TIMEOUT,     OPT_NO_CACHE,        OPT_REUSE_BUILDS,
-                             OPT_END},
-    .takes_several_configs = true,
+        (const cli_option[]){OPT_OUTPUT,       PROBLEM_OPTIONS, INPUT_OPTIONS, OPT_DEVICE,
+                             OPT_VARIANT,      OPT_CONFIG,      OPT_SWEEP,     OPT_CONFIGS_FROM,
+                             OPT_PROFILE,      OPT_IMAGE,       OPT_PEERS,     OPT_NO_BASELINE,
+                             OPT_CACHE,        OPT_TIME,        OPT_PROCESSES, OPT_SAMPLING_BUDGET,
+                             OPT_LABEL,        OPT_SEED,        OPT_TIMEOUT,   OPT_NO_CACHE,
+                             OPT_REUSE_BUILDS, OPT_END},
+    .repeatable = (const cli_option[]){OPT_CONFIG, OPT_CONFIGS_FROM, OPT_END},
     .run = run,
 };

@@ -22,17 +22,13 @@ static bool sort_operands(cli_state *cli, json_t *axes, const char **suite_name)
             *suite_name = word;
         pt_error_clear(&not_one);
     }
-    const char *config = cli->option[OPT_CONFIG];
-    const pt_variant *variant = config ? pt_config_variant(config, &cli->error) : NULL;
-    const char *own = variant ? pt_primitives[variant->primitive].name : NULL;
-    for (size_t i = 0; own && i < json_array_size(primitives); i++) {
-        const char *name = json_string_value(json_array_get(primitives, i));
-        if (pt_primitives[pt_find_name(PT_NAMES("", pt_primitives), name, &cli->error)].family !=
-            variant->primitive)
-            pt_fail(&cli->error, PT_INVALID, "--config is for %s, not %s", own, name);
+    const bool takes_configs_own = json_array_size(primitives) == 0 && !*suite_name;
+    for (size_t i = 0; i < json_array_size(cli->all[OPT_CONFIG]); i++) {
+        const pt_variant *variant = pt_config_variant(
+            json_string_value(json_array_get(cli->all[OPT_CONFIG], i)), &cli->error);
+        if (variant && takes_configs_own)
+            json_array_append_new(primitives, json_string(pt_primitives[variant->primitive].name));
     }
-    if (own && json_array_size(primitives) == 0 && !*suite_name)
-        json_array_append_new(primitives, json_string(own));
     if (json_array_size(primitives))
         json_object_set(axes, "primitive", primitives);
     json_decref(primitives);
@@ -69,23 +65,24 @@ static bool check_options_apply(cli_state *cli, const pt_suite *suite)
     return true;
 }
 
-/* A config is for one family, so of a suite only that family's cases remain. */
-static bool keep_family(cli_state *cli, pt_suite *suite)
+/* A typo in a config is bad usage, whatever the device. */
+static bool check_configs(cli_state *cli, const pt_suite *suite)
 {
-    const pt_variant *variant =
-        cli->option[OPT_CONFIG] ? pt_config_variant(cli->option[OPT_CONFIG], &cli->error) : NULL;
-    size_t kept = 0;
-    for (size_t i = 0; i < suite->count; i++) {
-        if (!variant || pt_family(&suite->items[i].c.problem) == variant->primitive) {
-            suite->items[kept++] = suite->items[i];
-        } else {
-            json_decref(suite->items[i].variants);
-            json_decref(suite->items[i].algorithms);
-        }
+    const pt_limits any = {.cores = 1, .max_group = 1};
+    for (size_t i = 0; i < json_array_size(cli->all[OPT_CONFIG]); i++) {
+        const char *text = json_string_value(json_array_get(cli->all[OPT_CONFIG], i));
+        const pt_primitive family = pt_config_variant(text, &cli->error)->primitive;
+        const pt_item *item = suite->items;
+        while (item < suite->items + suite->count && pt_family(&item->c.problem) != family)
+            item++;
+        if (item == suite->items + suite->count)
+            return pt_fail(&cli->error, PT_INVALID, "--config is for %s, not %s",
+                           pt_primitives[family].name,
+                           pt_primitives[suite->items->c.problem.primitive].name);
+        if (!pt_config_parse(&(pt_config){0}, text, &any, &item->c.problem, &cli->error))
+            return false;
     }
-    suite->count = kept;
-    return kept > 0 ||
-           pt_fail(&cli->error, PT_INVALID, "the suite has no case that --config is for");
+    return true;
 }
 
 /* File names go into JSON, which is UTF-8. */
@@ -132,16 +129,18 @@ bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, p
         .files = {{given[OPT_INPUT], given[OPT_FLAGS], given[OPT_VALUES], given[OPT_OFFSETS]}},
     };
     *suite = (pt_suite){0};
-    bool ok = document &&
-              pt_suite_expand(suite, name ? name : "", document, axes, &base, &cli->error) &&
-              keep_family(cli, suite) && check_options_apply(cli, suite);
+    const bool ok = document &&
+                    pt_suite_expand(suite, name ? name : "", document, axes, &base, &cli->error) &&
+                    check_configs(cli, suite) && check_options_apply(cli, suite);
     json_decref(document);
     json_decref(axes);
-    /* A typo in a config is bad usage, whatever the device. */
-    pt_config config;
-    const pt_limits any = {.cores = 1, .max_group = 1};
-    for (size_t i = 0; ok && i < json_array_size(cli->configs); i++)
-        ok = pt_config_parse(&config, json_string_value(json_array_get(cli->configs, i)), &any,
-                             &suite->items[0].c.problem, &cli->error);
     return ok;
+}
+
+bool cli_suite_admits(const pt_suite *suite, const pt_variant *variant)
+{
+    bool admits = false;
+    for (size_t i = 0; i < suite->count; i++)
+        admits |= pt_item_admits(&suite->items[i], variant);
+    return admits;
 }

@@ -13,6 +13,7 @@ typedef struct checking {
     cli_state *cli;
     pt_suite suite;
     size_t max_size, random_count;
+    bool whole_image;
     pt_tuning tuning;
     json_t *document;
     pt_worker *worker;
@@ -76,16 +77,51 @@ static bool check_at_random(checking *k, const pt_case *base, const pt_variant *
     return going;
 }
 
+/* Each config that the image has for the item's problem. */
+static bool check_held(checking *k, const pt_item *item)
+{
+    const pt_chooser chooser = {&k->worker->device, .tuning = {.image = k->tuning.image}};
+    size_t count = 0;
+    pt_choice *choices = pt_list_choices(&chooser, &item->c.problem, &count, &k->cli->error);
+    bool going = choices;
+    for (size_t i = 0; going && i < count; i++)
+        going = !pt_item_admits(item, choices[i].config.stage[0].variant) ||
+                check_config(k, &item->c, &choices[i].config);
+    free(choices);
+    return going;
+}
+
+/* With nothing named, that is all that the image holds. */
+static bool check_image(checking *k)
+{
+    const pt_image *image = &k->tuning.image;
+    bool going = true;
+    for (const pt_image_entry *entry = image->entries;
+         going && entry < image->entries + image->entry_count; entry++) {
+        pt_case c = k->suite.items[0].c;
+        pt_config config;
+        c.problem = entry->problem;
+        going = pt_config_parse(&config, entry->config, &k->worker->device.limits, &c.problem,
+                                &k->cli->error) &&
+                check_config(k, &c, &config);
+    }
+    return going;
+}
+
 static bool check_item(checking *k, const pt_item *item)
 {
     const pt_device *device = &k->worker->device;
     const pt_case *c = &item->c;
     const char *named = k->cli->option[OPT_CONFIG];
     pt_config config;
+    if (named && pt_config_variant(named, &k->cli->error)->primitive != pt_family(&c->problem))
+        return true;
     if (named)
         return pt_config_parse(&config, named, &device->limits, &c->problem, &k->cli->error) &&
                check_config(k, c, &config);
 
+    if (k->tuning.image.path)
+        return check_held(k, item);
     bool going = true;
     for (const pt_variant *const *variant = pt_variants; going && *variant; variant++) {
         if (!pt_item_admits(item, *variant) || (json_array_size(item->variants) == 0 &&
@@ -128,8 +164,8 @@ static void check_device(cli_state *cli, pt_worker *worker, void *context)
     k->worker = worker;
     k->device = cli_record_device(cli, worker, k->document);
     k->tally[PT_WRONG] += worker->failed_probe != NULL;
-    bool going = true;
-    for (size_t i = 0; going && i < k->suite.count; i++)
+    bool going = !k->whole_image || check_image(k);
+    for (size_t i = 0; going && !k->whole_image && i < k->suite.count; i++)
         going = check_item(k, &k->suite.items[i]);
     for (size_t i = 0; going && !cli->option[OPT_CONFIG] && i < k->tuning.count; i++)
         going = check_entry(k, &k->tuning.entries[i]);
@@ -152,15 +188,19 @@ static int run(cli_state *cli)
     checking k = {cli, .max_size = (1 << 20) + 7};
     int status = EXIT_BAD_USE;
 
-    if (cli_suite(cli, names_a_problem(cli) ? NULL : "check", PT_ANY_SIZE, &k.suite) &&
+    k.whole_image = cli->option[OPT_IMAGE] && !names_a_problem(cli) && cli->operand_count == 0 &&
+                    !cli->option[OPT_VARIANT] && !cli->option[OPT_CONFIG];
+    if (cli_not_both(cli, OPT_RANDOM, OPT_IMAGE) &&
+        cli_suite(cli, names_a_problem(cli) || cli->option[OPT_IMAGE] ? NULL : "check", PT_ANY_SIZE,
+                  &k.suite) &&
         cli_size(cli, OPT_MAX_SIZE, &k.max_size) && cli_size(cli, OPT_RANDOM, &k.random_count) &&
         cli_not_both(cli, OPT_RANDOM, OPT_CONFIG) && cli_not_both(cli, OPT_RANDOM, OPT_INPUT) &&
         cli_check_output(cli, cli->option[OPT_OUTPUT]) &&
-        pt_host_tuning(&k.tuning, cli->option[OPT_PROFILE], &cli->error) && cli_find_devices(cli) &&
-        cli_empty_caches(cli)) {
+        pt_host_tuning(&k.tuning, cli->option[OPT_PROFILE], cli->option[OPT_IMAGE], &cli->error) &&
+        cli_find_devices(cli) && cli_empty_caches(cli)) {
         k.document = pt_new_results(&cli->topology);
         cli_record_command(cli, k.document);
-        const bool completed = cli_for_each_device(cli, false, check_device, &k);
+        const bool completed = cli_for_each_device(cli, CLI_BUILDS_AFRESH, check_device, &k);
         const size_t failed = k.tally[PT_DID_NOT_BUILD] + k.tally[PT_WRONG] +
                               k.tally[PT_TIMED_OUT] + k.tally[PT_CRASHED];
         printf("\n%zu ok, %zu refused, %zu failed\n", k.tally[PT_PASSED], k.tally[PT_WAS_REFUSED],
@@ -182,8 +222,9 @@ const cli_command check_command = {
         "Each runs at awkward sizes and offsets, and is compared with an oracle. So is each entry\n"
         "of a profile. A failure prints the command that repeats it.",
     .example = "scan --type f32,f64 --op add,min",
-    .options = (const cli_option[]){OPT_OUTPUT, PROBLEM_OPTIONS, OPT_SIZE, OPT_MAX_SIZE,
-                                    FILE_OPTIONS, OPT_DEVICE, OPT_VARIANT, OPT_CONFIG, OPT_PROFILE,
-                                    OPT_RANDOM, OPT_SEED, OPT_TIMEOUT, OPT_REUSE_BUILDS, OPT_END},
+    .options =
+        (const cli_option[]){OPT_OUTPUT, PROBLEM_OPTIONS, OPT_SIZE, OPT_MAX_SIZE, FILE_OPTIONS,
+                             OPT_DEVICE, OPT_VARIANT, OPT_CONFIG, OPT_PROFILE, OPT_IMAGE,
+                             OPT_RANDOM, OPT_SEED, OPT_TIMEOUT, OPT_REUSE_BUILDS, OPT_END},
     .run = run,
 };

@@ -48,6 +48,11 @@ typedef enum cli_option {
     OPT_SWEEP,
     OPT_CONFIGS_FROM,
     OPT_PROFILE,
+    OPT_IMAGE,
+    OPT_PREFIX,
+    OPT_ONLY_TUNED,
+    OPT_EXPORT_FORMAT,
+    OPT_NO_INT64,
     OPT_SEED,
     OPT_RANDOM,
     OPT_PEERS,
@@ -86,8 +91,7 @@ typedef enum cli_option {
 
 typedef struct cli_state {
     char *option[OPTIONS]; /* NULL if it was not given; "" for one that takes no value */
-    json_t *configs;       /* every --config; `option` has the first */
-    json_t *config_files;  /* the same for --configs-from */
+    json_t *all[OPTIONS];  /* every value of one that may be repeated; `option` has the first */
     json_t *words;         /* the command line, from the command's name on */
     char **operands;
     int operand_count;
@@ -104,21 +108,33 @@ typedef struct cli_state {
 
 typedef struct cli_command {
     const char *name, *operands, *summary, *details, *example;
-    const cli_option *options; /* ends with OPT_END */
-    bool takes_several_configs;
+    const cli_option *options;    /* ends with OPT_END */
+    const cli_option *repeatable; /* the same, or NULL */
 
     /* Returns the exit status. An error that it leaves is printed, and then decides that. */
     int (*run)(cli_state *cli);
 } cli_command;
 
 extern const cli_command devices_command, list_command, check_command, run_command, bench_command,
-    tune_command, compare_command, report_command, convert_command;
+    tune_command, compare_command, report_command, convert_command, export_command;
+
+#define CLI_PURPOSE "find the fastest correct reduce, scan, pack and sort on any OpenCL device"
+
+/* ---- manual.c: each takes the commands, ending with NULL ---- */
+
+void cli_print_manual(const cli_command *const *commands);
+void cli_print_completion(const cli_command *const *commands);
 
 /* ---- options.c ---- */
 
 bool cli_parse(cli_state *cli, const cli_command *command, int argc, char **argv);
 void cli_print_help(const cli_command *command);
 const char *cli_option_name(cli_option option);
+const char *cli_option_value(cli_option option); /* "FILE", or NULL if it takes none */
+
+/* The caller frees these. There are no choices, and so NULL, for most. */
+char *cli_option_choices(cli_option option);
+char *cli_option_help(cli_option option);
 
 /* Each leaves `value` alone if the option was not given. */
 bool cli_size(cli_state *cli, cli_option option, size_t *value);
@@ -138,6 +154,9 @@ const char *cli_option_axis(cli_option option);
 /* The cases that the operands and options name. Without a suite among the operands, `unnamed_suite`
  * serves if it is not NULL. */
 bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, pt_suite *suite);
+
+/* Whether any of its cases does. */
+bool cli_suite_admits(const pt_suite *suite, const pt_variant *variant);
 
 /* ---- output.c ---- */
 
@@ -166,7 +185,8 @@ bool cli_check_output(cli_state *cli, const char *path);
 /* Calls `work` with a started worker for each selected device. A device that fails is reported and
  * the others still run. Returns false after such a failure, an error or an interruption. */
 typedef void device_work(cli_state *cli, pt_worker *worker, void *context);
-bool cli_for_each_device(cli_state *cli, bool cached, device_work *work, void *context);
+typedef enum cli_use { CLI_BUILDS_AFRESH, CLI_USES_CACHE, CLI_ONLY_DESCRIBES } cli_use;
+bool cli_for_each_device(cli_state *cli, cli_use use, device_work *work, void *context);
 
 void cli_announce_device(const pt_worker *worker);
 

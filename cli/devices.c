@@ -46,6 +46,12 @@ static void print_device(const pt_worker *worker, const json_t *json)
     if (threads)
         printf(", near threads %s and NUMA node %s\n", threads,
                json_string_value(json_object_get(pci, "near_numa_nodes")));
+    if (device->is_emulated)
+        puts("    is emulated, so its times are not those of hardware");
+    if (limits->lacks_int64)
+        puts("    has no 64-bit integers");
+    if (!device->has_compiler)
+        printf("    %s\n", pt_image_steps);
     if (limits->caps_loops)
         puts("    cuts long loops short, so only variants with short ones run");
     if (worker->failed_probe)
@@ -73,7 +79,7 @@ static int run(cli_state *cli)
     json_t *devices = json_array();
     json_t *all =
         json_pack("{s:o, s:o}", "host", pt_host_to_json(&cli->topology), "devices", devices);
-    cli_for_each_device(cli, true, describe, devices);
+    cli_for_each_device(cli, CLI_ONLY_DESCRIBES, describe, devices);
     if (cli->option[OPT_JSON] && json_dumpf(all, stdout, JSON_INDENT(1)) == 0)
         putchar('\n');
     const bool any = json_array_size(devices) > 0;

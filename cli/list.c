@@ -49,10 +49,8 @@ static int run(cli_state *cli)
     const bool ok = cli_suite(cli, NULL, 1, &suite);
     for (pt_primitive primitive = 0; ok && primitive <= PT_SORT; primitive++) {
         for (const pt_variant *const *variant = pt_variants; *variant; variant++) {
-            bool admitted = false;
-            for (size_t i = 0; i < suite.count; i++)
-                admitted |=
-                    (*variant)->primitive == primitive && pt_item_admits(&suite.items[i], *variant);
+            const bool admitted =
+                (*variant)->primitive == primitive && cli_suite_admits(&suite, *variant);
             if (admitted && cli->option[OPT_JSON])
                 json_array_append_new(list, variant_to_json(*variant));
             else if (admitted)

@@ -6,16 +6,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&devices_command, &list_command,   &check_command,
-                                              &run_command,     &bench_command,  &tune_command,
-                                              &compare_command, &report_command, &convert_command};
+static const cli_command *const commands[] = {&devices_command,
+                                              &list_command,
+                                              &check_command,
+                                              &run_command,
+                                              &bench_command,
+                                              &tune_command,
+                                              &compare_command,
+                                              &report_command,
+                                              &convert_command,
+                                              &export_command,
+                                              NULL};
 
 static void print_usage(FILE *out)
 {
     fputs("usage: primtune COMMAND [OPTION...]\n\n"
-          "Finds the fastest correct reduce, scan, pack and sort on any OpenCL device.\n\n",
+          "primtune: " CLI_PURPOSE ".\n\n",
           out);
-    for (size_t i = 0; i < PT_LENGTH(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\n'primtune COMMAND --help' has the options and an example.\n", out);
 }
@@ -55,9 +63,13 @@ int main(int argc, char **argv)
     const char *name = argc > 1 ? argv[1] : "";
     if (strcmp(name, PT_WORKER_COMMAND) == 0)
         return pt_worker_main();
+    if (strcmp(name, "--man") == 0 || strcmp(name, "--completion") == 0) {
+        (name[2] == 'm' ? cli_print_manual : cli_print_completion)(commands);
+        return fflush(stdout) == 0 ? EXIT_FINE : EXIT_BAD_USE;
+    }
     if (strcmp(name, "--version") == 0)
         return printf("primtune %s\n", pt_version) < 0 ? EXIT_BAD_USE : EXIT_FINE;
-    for (size_t i = 0; i < PT_LENGTH(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         if (strcmp(name, commands[i]->name) == 0)
             return run(commands[i], argc - 2, argv + 2);
     const bool asked =

@@ -71,6 +71,12 @@ static const option_info options[OPTIONS] = {
                           "also time the best configs of these results; may be repeated", NULL},
     [OPT_PROFILE] = {"profile", "FILE",
                      "choose from this tuned profile (default $PRIMTUNE_PROFILE)", NULL},
+    [OPT_IMAGE] = {"image", "FILE", "a prebuilt FPGA image; nothing is built from source", NULL},
+    [OPT_PREFIX] = {"prefix", "NAME", "of the files, and in place of pt in every name", NULL},
+    [OPT_ONLY_TUNED] = {"only-tuned", NULL, "hold only the tuned variants, and the portable ones",
+                        NULL},
+    [OPT_EXPORT_FORMAT] = {"format", "NAME", "c (the default) or fpga", NULL},
+    [OPT_NO_INT64] = {"no-int64", NULL, "for a board without 64-bit integers", NULL},
     [OPT_SEED] = {"seed", "N", "decides all that is random (default 1)", NULL},
     [OPT_RANDOM] = {"random", "N", "instead, N random problems and configs for each variant", NULL},
     [OPT_PEERS] = {"peers", NULL, "also time the other libraries that were built", NULL},
@@ -106,6 +112,11 @@ static const option_info options[OPTIONS] = {
 const char *cli_option_name(cli_option option)
 {
     return options[option].name;
+}
+
+const char *cli_option_value(cli_option option)
+{
+    return options[option].value;
 }
 
 const char *cli_option_axis(cli_option option)
@@ -146,13 +157,10 @@ static cli_option find_option(cli_state *cli, const cli_command *command, const 
 static void store(cli_state *cli, const cli_command *command, cli_option which, const char *value)
 {
     char *earlier = cli->option[which];
-    if (which == OPT_CONFIG)
-        json_array_append_new(cli->configs, pt_json_text(value));
-    if (which == OPT_CONFIGS_FROM)
-        json_array_append_new(cli->config_files, pt_json_text(value));
-    if ((which == OPT_CONFIG || which == OPT_CONFIGS_FROM) && earlier &&
-        command->takes_several_configs)
-        return;
+    json_array_append_new(cli->all[which], pt_json_text(value));
+    for (const cli_option *o = command->repeatable; earlier && o && *o; o++)
+        if (*o == which)
+            return;
     if (earlier && options[which].value && !takes_list(which))
         pt_fail(&cli->error, PT_INVALID, "--%s is given twice", options[which].name);
     cli->option[which] =
@@ -163,8 +171,8 @@ static void store(cli_state *cli, const cli_command *command, cli_option which, 
 bool cli_parse(cli_state *cli, const cli_command *command, int argc, char **argv)
 {
     cli->operands = argv;
-    cli->configs = json_array();
-    cli->config_files = json_array();
+    for (cli_option which = 0; which < OPTIONS; which++)
+        cli->all[which] = json_array();
     cli->words = json_pack("[s]", command->name);
     for (int i = 0; i < argc; i++)
         json_array_append_new(cli->words, pt_json_text(argv[i]));
@@ -189,21 +197,33 @@ bool cli_parse(cli_state *cli, const cli_command *command, int argc, char **argv
     return cli->error.status == PT_OK;
 }
 
-static char *choices_of(cli_option which)
+char *cli_option_choices(cli_option option)
 {
-    return which == OPT_TYPE   ? pt_list_names(PT_NAMES("", pt_types))
-           : which == OPT_OP   ? pt_list_names(PT_NAMES("", pt_ops))
-           : which == OPT_DATA ? pt_list_names(PT_NAMES("", pt_data_names))
-                               : NULL;
+    return option == OPT_TYPE || option == OPT_VALUE_TYPE || option == OPT_IN_TYPE
+               ? pt_list_names(PT_NAMES("", pt_types))
+           : option == OPT_OP   ? pt_list_names((pt_names){"", pt_ops, PT_OPS, sizeof *pt_ops})
+           : option == OPT_DATA ? pt_list_names(PT_NAMES("", pt_data_names))
+                                : NULL;
+}
+
+/* A help text that ends with a colon goes on with the choices. */
+char *cli_option_help(cli_option option)
+{
+    const char *help = options[option].help;
+    char *choices = help[strlen(help) - 1] == ':' ? cli_option_choices(option) : NULL;
+    char *whole =
+        pt_or_abort(pt_format("%s%s%s", help, choices ? " " : "", choices ? choices : ""));
+    free(choices);
+    return whole;
 }
 
 static void print_option(cli_option which)
 {
     const option_info *o = &options[which];
-    char *choices = choices_of(which);
+    char *help = cli_option_help(which);
     const int width = printf("  --%s %s", o->name, o->value ? o->value : "");
-    printf("%*s%s%s%s\n", 24 - width, "", o->help, choices ? " " : "", choices ? choices : "");
-    free(choices);
+    printf("%*s%s\n", 24 - width, "", help);
+    free(help);
 }
 
 void cli_print_help(const cli_command *command)

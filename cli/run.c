@@ -97,7 +97,7 @@ static bool open_device(cli_state *cli, running *r, const pt_item *item)
     char *config =
         named ? pt_format("%s/%s", pt_primitives[named->primitive].name, named->name) : NULL;
     const pt_options options = {cli->option[OPT_PROFILE], config ? config : cli->option[OPT_CONFIG],
-                                cli->cache_folder, .may_block = true};
+                                cli->cache_folder, .may_block = true, cli->option[OPT_IMAGE]};
     const bool ok = pt_case_fits(&r->c, 1, device, &cli->topology, &cli->error) &&
                     pt_station_open(&r->station, device->id, &cli->topology, &options, &cli->error);
     free(config);
@@ -222,8 +222,9 @@ const cli_command run_command = {
         "An output is .npy if its name ends so, and raw otherwise. Reduce prints its result,\n"
         "and argmin the index and the element.",
     .example = "scan --input x.npy --op max -o y.npy",
-    .options = (const cli_option[]){OPT_INPUT, OPT_FLAGS, OPT_VALUES, OPT_OFFSETS, OPT_OUTPUT,
-                                    OPT_VALUES_OUTPUT, WHAT_OPTIONS, OPT_INITIAL, OPT_DEVICE,
-                                    OPT_VARIANT, OPT_CONFIG, OPT_PROFILE, OPT_NO_CACHE, OPT_END},
+    .options =
+        (const cli_option[]){OPT_INPUT, OPT_FLAGS, OPT_VALUES, OPT_OFFSETS, OPT_OUTPUT,
+                             OPT_VALUES_OUTPUT, WHAT_OPTIONS, OPT_INITIAL, OPT_DEVICE, OPT_VARIANT,
+                             OPT_CONFIG, OPT_PROFILE, OPT_IMAGE, OPT_NO_CACHE, OPT_END},
     .run = run,
 };

@@ -3,7 +3,7 @@
 
 #include "file.h"
 #include "machine.h"
-#include "names.h"
+#include "manifest.h"
 #include "results.h"
 
 #include <stdlib.h>
@@ -83,15 +83,18 @@ bool cli_check_output(cli_state *cli, const char *path)
 {
     if (!path)
         return true;
-    bool is_read = pt_is_same_file(path, cli->option[OPT_PROFILE]) ||
-                   pt_is_same_file(path, cli->option[OPT_REPLAY]);
-    is_read |= pt_is_same_file(path, cli->option[OPT_OPERATOR]);
-    for (cli_option which = OPT_INPUT; which <= OPT_OFFSETS; which++)
-        is_read |= pt_is_same_file(path, cli->option[which]);
+    static const cli_option inputs[] = {FILE_OPTIONS, OPT_OPERATOR,     OPT_PROFILE,
+                                        OPT_REPLAY,   OPT_CONFIGS_FROM, OPT_IMAGE};
+    char *manifest = cli->option[OPT_IMAGE] ? pt_manifest_path(cli->option[OPT_IMAGE]) : NULL;
+    bool is_read = pt_is_same_file(path, manifest);
+    free(manifest);
+    for (const cli_option *o = inputs; o < inputs + PT_LENGTH(inputs); o++) {
+        is_read |= pt_is_same_file(path, cli->option[*o]);
+        for (size_t i = 1; i < json_array_size(cli->all[*o]); i++)
+            is_read |= pt_is_same_file(path, json_string_value(json_array_get(cli->all[*o], i)));
+    }
     for (int i = 0; i < cli->operand_count; i++)
         is_read |= access(path, F_OK) == 0 && pt_is_same_file(path, cli->operands[i]);
-    for (size_t i = 0; i < json_array_size(cli->config_files); i++)
-        is_read |= pt_is_same_file(path, json_string_value(json_array_get(cli->config_files, i)));
     if (is_read)
         return pt_fail(&cli->error, PT_INVALID, "%s is an input, and would be overwritten", path);
     return pt_can_write(path, &cli->error);
@@ -102,7 +105,7 @@ static void note_interruption(int signal)
     pt_interrupted = signal;
 }
 
-bool cli_for_each_device(cli_state *cli, bool cached, device_work *work, void *context)
+bool cli_for_each_device(cli_state *cli, cli_use use, device_work *work, void *context)
 {
     double timeout_s = 60;
     if (!cli_seconds(cli, OPT_TIMEOUT, &timeout_s))
@@ -113,7 +116,8 @@ bool cli_for_each_device(cli_state *cli, bool cached, device_work *work, void *c
     bool all_usable = true;
     for (size_t i = 0; i < cli->selected_count && !pt_interrupted && cli->error.status == PT_OK;
          i++) {
-        pt_worker worker = {cli->selected[i], cached ? cli->cache_folder : NULL,
+        pt_worker worker = {cli->selected[i], use == CLI_BUILDS_AFRESH ? NULL : cli->cache_folder,
+                            cli->option[OPT_IMAGE], use == CLI_ONLY_DESCRIBES,
                             .timeout_s = timeout_s};
         if (pt_worker_start(&worker, &cli->error))
             work(cli, &worker, context);
@@ -130,8 +134,8 @@ bool cli_for_each_device(cli_state *cli, bool cached, device_work *work, void *c
 void cli_announce_device(const pt_worker *worker)
 {
     const pt_device *device = &worker->device;
-    printf("device %zu: %s (%s, %s)\n", worker->device_number, device->name, device->platform,
-           device->driver);
+    printf("device %zu: %s%s (%s, %s)\n", worker->device_number, device->name,
+           device->is_emulated ? " [emulated]" : "", device->platform, device->driver);
     fflush(stdout);
     if (worker->failed_probe)
         fprintf(stderr, "primtune: %s\n", worker->failed_probe);
@@ -184,8 +188,8 @@ void cli_release(cli_state *cli)
 {
     for (cli_option which = 0; which < OPTIONS; which++)
         free(cli->option[which]);
-    json_decref(cli->configs);
-    json_decref(cli->config_files);
+    for (cli_option which = 0; which < OPTIONS; which++)
+        json_decref(cli->all[which]);
     json_decref(cli->words);
     free(cli->selected);
     free(cli->cache_folder);

@@ -145,7 +145,7 @@ static int tune(cli_state *cli, tuning *t, const char *profile)
                         &cli->error)) {
         if (json_object_size(journal.entries) > 0)
             fprintf(stderr, "resuming from %s\n", journal.path);
-        completed = cli_for_each_device(cli, false, tune_device, t);
+        completed = cli_for_each_device(cli, CLI_BUILDS_AFRESH, tune_device, t);
     }
     clear_progress();
     pt_error unsaved = {0};
@@ -242,16 +242,21 @@ static int run(cli_state *cli)
         return replay(cli, &t.tuner);
     int status = EXIT_BAD_USE;
     const bool explains = cli->option[OPT_EXPLAIN];
-    if (cli_suite(cli, NULL, PT_ANY_SIZE, &t.suite) && (explains || check_files(cli, profile)) &&
+    pt_tuning held = {0};
+    if (pt_host_tuning(&held, "", cli->option[OPT_IMAGE], &cli->error) &&
+        cli_suite(cli, NULL, PT_ANY_SIZE, &t.suite) && (explains || check_files(cli, profile)) &&
         cli_find_devices(cli)) {
+        t.tuner.image = held.image;
         t.tuner.seed = t.suite.items[0].c.seed;
         t.tuner.t4 = cli->option[OPT_RECORD] ? pt_t4_new() : NULL;
         t.devices_left = cli->selected_count;
         if (explains)
-            status = cli_for_each_device(cli, false, tune_device, &t) ? EXIT_FINE : EXIT_NO_DEVICE;
+            status = cli_for_each_device(cli, CLI_BUILDS_AFRESH, tune_device, &t) ? EXIT_FINE
+                                                                                  : EXIT_NO_DEVICE;
         else
             status = tune(cli, &t, profile);
     }
+    pt_tuning_release(&held);
     json_decref(t.tuner.t4);
     pt_suite_release(&t.suite);
     return status;
@@ -266,9 +271,9 @@ const cli_command tune_command = {
         "merged\n"
         "into -o (default primtune-profile.json). After any interruption the same command resumes.",
     .example = "sort --type u32,f32 --budget 2m -o profile.json",
-    .options =
-        (const cli_option[]){OPT_OUTPUT, OPT_BUDGET, PROBLEM_OPTIONS, INPUT_OPTIONS, OPT_DEVICE,
-                             OPT_VARIANT, OPT_STRATEGY, OPT_SEED, OPT_EXPLAIN, OPT_NO_TOPOLOGY,
-                             OPT_RECORD, OPT_REPLAY, OPT_JSON, OPT_RESTART, OPT_TIMEOUT, OPT_END},
+    .options = (const cli_option[]){OPT_OUTPUT, OPT_BUDGET, PROBLEM_OPTIONS, INPUT_OPTIONS,
+                                    OPT_DEVICE, OPT_VARIANT, OPT_IMAGE, OPT_STRATEGY, OPT_SEED,
+                                    OPT_EXPLAIN, OPT_NO_TOPOLOGY, OPT_RECORD, OPT_REPLAY, OPT_JSON,
+                                    OPT_RESTART, OPT_TIMEOUT, OPT_END},
     .run = run,
 };

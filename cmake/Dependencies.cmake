@@ -8,13 +8,13 @@ if(NOT OpenCL_FOUND)
     set(PRIMTUNE_HAS_REQUIRED FALSE)
 endif()
 
-# Makes the imported target `name`, if the library and its header are there.
+# Makes the imported target found::<name>, if the library and its header are there.
 function(primtune_find name need package)
     find_path(${name}_INCLUDE_DIR ${name}.h)
     find_library(${name}_LIBRARY ${name})
     if(${name}_INCLUDE_DIR AND ${name}_LIBRARY)
-        add_library(${name} UNKNOWN IMPORTED)
-        set_target_properties(${name} PROPERTIES
+        add_library(found::${name} UNKNOWN IMPORTED)
+        set_target_properties(found::${name} PROPERTIES
             IMPORTED_LOCATION ${${name}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
         return()
     endif()

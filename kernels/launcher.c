@@ -7,7 +7,8 @@
 struct pt_kernel_slot {
     struct pt_kernel_slot *next;
     cl_program program; /* kept alive by the kernel, so its address is not reused */
-    const char *prefix, *name;
+    pt_prefix prefix;
+    const char *name;
     cl_kernel kernel;
 };
 
@@ -123,11 +124,12 @@ static cl_kernel find_kernel(pt_launcher *l, const char *name)
     const pt_stage *stage = l->stage;
     struct pt_kernel_slot *slot = l->workspace->kernels;
     for (; slot; slot = slot->next)
-        if (slot->name == name && slot->program == stage->program && slot->prefix == stage->prefix)
+        if (slot->name == name && slot->program == stage->program &&
+            strcmp(slot->prefix.text, stage->prefix.text) == 0)
             return slot->kernel;
 
     char full_name[128];
-    snprintf(full_name, sizeof full_name, "%s%s", stage->prefix ? stage->prefix : "", name);
+    snprintf(full_name, sizeof full_name, "%s%s", stage->prefix.text, name);
     cl_int code = CL_SUCCESS;
     cl_kernel kernel = clCreateKernel(stage->program, full_name, &code);
     if (!pt_cl_ok(l->error, code, "clCreateKernel"))
@@ -159,6 +161,13 @@ void pt_workspace_release(pt_workspace *workspace)
 
 /* ---- Commands ---- */
 
+static cl_int set_number(const pt_launcher *l, cl_kernel kernel, cl_uint index, cl_ulong number)
+{
+    return l->limits->lacks_int64
+               ? clSetKernelArg(kernel, index, sizeof(cl_uint), &(cl_uint){(cl_uint)number})
+               : clSetKernelArg(kernel, index, sizeof number, &number);
+}
+
 static bool set_arguments(pt_launcher *l, cl_kernel kernel, const pt_arg *args)
 {
     cl_uint index = 0;
@@ -166,12 +175,11 @@ static bool set_arguments(pt_launcher *l, cl_kernel kernel, const pt_arg *args)
     for (; args->kind != PT_ARG_END && code == CL_SUCCESS; args++) {
         if (args->kind == PT_ARG_SPAN || args->kind == PT_ARG_BUFFER)
             code = clSetKernelArg(kernel, index++, sizeof(cl_mem), &args->buffer);
-        if (args->kind == PT_ARG_ELEMENT)
-            code = clSetKernelArg(kernel, index++,
-                                  l->stage->problem.fields ? sizeof(pt_element) : sizeof(cl_ulong),
-                                  args->element);
+        if (args->kind == PT_ARG_ELEMENT && l->stage->problem.fields)
+            code = clSetKernelArg(kernel, index++, sizeof(pt_element), args->element);
         else if (args->kind != PT_ARG_BUFFER && code == CL_SUCCESS)
-            code = clSetKernelArg(kernel, index++, sizeof(cl_ulong), &args->number);
+            code = set_number(l, kernel, index++,
+                              args->element ? args->element->word[0] : args->number);
     }
     return pt_cl_ok(l->error, code, "clSetKernelArg");
 }
@@ -244,15 +252,29 @@ void pt_run_child(pt_launcher *l, unsigned child, pt_job job)
         run_stage(l, l->stage->child[child], job);
 }
 
+static cl_int enqueue_marker(const pt_launcher *l, wait_list wait, cl_event *event)
+{
+    if (l->limits->opencl_version >= 120)
+        return clEnqueueMarkerWithWaitList(l->queue, wait.count, wait.events, event);
+    const cl_int code =
+        wait.count ? clEnqueueWaitForEvents(l->queue, wait.count, wait.events) : CL_SUCCESS;
+    return code == CL_SUCCESS ? clEnqueueMarker(l->queue, event) : code;
+}
+
 bool pt_enqueue(pt_launcher *l, const pt_stage *stage, pt_job job)
 {
+    size_t reach = job.count;
+    for (unsigned i = 0; i < PT_ARRAYS; i++)
+        reach = pt_max(reach, job.span[i].offset);
+    if (l->limits->lacks_int64 && reach > CL_INT_MAX)
+        return pt_fail(l->error, PT_REFUSED,
+                       "without 64-bit integers, counts and offsets go up to %d", CL_INT_MAX);
     run_stage(l, stage, job);
     if (failed(l) || l->last)
         return !failed(l);
     const wait_list wait = predecessors(l);
     cl_event event = NULL;
-    if (!pt_cl_ok(l->error, clEnqueueMarkerWithWaitList(l->queue, wait.count, wait.events, &event),
-                  "clEnqueueMarkerWithWaitList"))
+    if (!pt_cl_ok(l->error, enqueue_marker(l, wait, &event), "enqueueing a marker"))
         return false;
     enqueued(l, event);
     return true;

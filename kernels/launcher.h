@@ -4,13 +4,18 @@
 
 #include "variant.h"
 
+/* Of a stage's kernels' names, in a program that several stages share. */
+typedef struct pt_prefix {
+    char text[16];
+} pt_prefix;
+
 /* A variant with its values frozen and its kernels built. */
 typedef struct pt_stage {
     const pt_variant *variant;
     unsigned value[PT_MAX_PARAMS];
     pt_problem problem;
     cl_program program;
-    const char *prefix; /* of its kernels' names, in a program that several stages share */
+    pt_prefix prefix;
     const struct pt_stage *child[PT_MAX_CHILDREN];
 } pt_stage;
 

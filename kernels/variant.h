@@ -33,9 +33,11 @@ typedef struct pt_limits {
     size_t last_cache_bytes;
     unsigned cores; /* compute units that this process can use */
     bool has_fp64;
-    bool caps_loops;       /* ends a work-item's loops silently after 65,535 iterations */
-    pt_backend backend;    /* the device's own, if it passed the probe */
-    unsigned native_lanes; /* the sub-group sizes that passed, or-ed together */
+    bool lacks_int64;        /* kernels have uint where they say ulong */
+    unsigned opencl_version; /* of the runtime: 100, 110, 120 and so on */
+    bool caps_loops;         /* ends a work-item's loops silently after 65,535 iterations */
+    pt_backend backend;      /* the device's own, if it passed the probe */
+    unsigned native_lanes;   /* the sub-group sizes that passed, or-ed together */
 } pt_limits;
 
 /* ---- One call ---- */

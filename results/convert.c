@@ -43,6 +43,7 @@ static const struct {
     {"platform", DEVICE, {"platform"}},
     {"device", DEVICE, {"name"}},
     {"driver", DEVICE, {"driver"}},
+    {"emulated", DEVICE, {"emulated"}},
     {"primitive", RESULT, {"primitive"}},
     {"type", RESULT, {"type"}},
     {"op", RESULT, {"op"}},
@@ -87,6 +88,8 @@ static char *write_csv(const json_t *document)
             pt_append(&out, ",", 1);
             if (json_is_string(value))
                 pt_append_csv(&out, json_string_value(value));
+            else if (json_is_true(value))
+                pt_print(&out, "true");
             else if (json_is_number(value))
                 pt_print(&out, "%.15g", json_number_value(value));
         }

@@ -74,3 +74,32 @@ void pt_append_shell(pt_text *out, const char *text)
     append(out, text, "'\n", (const char *[]){"'\\''", "\n"});
     pt_append(out, "'", quoted);
 }
+
+/* Question marks could make a trigraph. */
+void pt_append_c_string(pt_text *out, const char *text)
+{
+    pt_append(out, "\"", 1);
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (*c == '\n')
+            pt_print(out, "\\n%s", c[1] ? "\"\n\"" : "");
+        else if (*c < ' ' || *c > '~')
+            pt_print(out, "\\%03o", *c);
+        else
+            pt_print(out, "%s%c",
+                     *c == '"' || *c == '\\' ||
+                             (*c == '?' && (const char *)c > text && c[-1] == '?')
+                         ? "\\"
+                         : "",
+                     *c);
+    }
+    pt_append(out, "\"", 1);
+}
+
+void pt_append_c_comment(pt_text *out, const char *text)
+{
+    const size_t start = out->length;
+    append(out, text, "?\\", (const char *[]){"? ", "|"});
+    for (size_t i = start; !out->failed && i + 1 < out->length; i++)
+        if (strncmp(out->data + i, "*/", 2) == 0 || strncmp(out->data + i, "/*", 2) == 0)
+            out->data[i + (out->data[i] == '/')] = 'x';
+}

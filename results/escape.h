@@ -10,4 +10,7 @@ void pt_append_markdown(pt_text *out, const char *text); /* a code span, fit for
 void pt_append_csv(pt_text *out, const char *text);      /* one field, which is no formula */
 void pt_append_shell(pt_text *out, const char *text);    /* one word */
 
+void pt_append_c_string(pt_text *out, const char *text);  /* a literal for each line */
+void pt_append_c_comment(pt_text *out, const char *text); /* within one line of a comment */
+
 #endif

@@ -142,8 +142,9 @@ char *pt_result_name(const json_t *result, pt_extent extent)
 
 char *pt_device_title(const json_t *device)
 {
-    return pt_or_abort(pt_format("%s (%s, %s)", pt_text_of(device, "name"),
-                                 pt_text_of(device, "platform"), pt_text_of(device, "driver")));
+    return pt_or_abort(pt_format("%s%s (%s, %s)", pt_text_of(device, "name"),
+                                 pt_emulation_mark(device), pt_text_of(device, "platform"),
+                                 pt_text_of(device, "driver")));
 }
 
 json_t *pt_row_names(const json_t *document)

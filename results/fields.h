@@ -29,6 +29,12 @@ typedef enum pt_extent {
     PT_NAME_ROW,     /* "... radix*": what asked for the row, which outlasts a change of config */
 } pt_extent;
 
+/* What follows the name of a device whose times are not those of hardware. */
+static inline const char *pt_emulation_mark(const json_t *device)
+{
+    return json_is_true(json_object_get(device, "emulated")) ? " [emulated]" : "";
+}
+
 /* The caller frees these. */
 char *pt_result_name(const json_t *result, pt_extent extent);
 char *pt_device_title(const json_t *device); /* "name (platform, driver)" */

@@ -51,28 +51,32 @@ typedef struct estimate {
 
 /* The tenths that are left out at each end. */
 typedef struct cuts {
-size_t low, high;
+    size_t low, high;
 } cuts;
 
 static const cuts evenly = {2, 2};
 
-/* A neighbour only ever slows a process down, and does so to more of them in some runs than in others. */
+/* A neighbour only ever slows a process down, and does so to more of them in some runs than in
+ * others. */
 static const cuts mostly_slow = {1, 4};
 
 /* The variance comes from the Winsorized values (Yuen, "The two-sample trimmed t for unequal
  * population variances"). Sorts the values, which must be some. */
 static estimate trim(double *values, size_t count, cuts cut)
 {
-qsort(values, count, sizeof *values, pt_compare_doubles);
-const size_t below = count * cut.low / 10;
-const size_t above = count * cut.high / 10;
-const double kept = (double)(count - below - above);
-estimate e = {.freedom = (unsigned)kept - 1, .least = values[below], .most = values[count - 1 - above]};
-for (size_t i = below; i < count - above; i++) e.mean += values[i] / kept;
-const double centre = (e.mean * kept + e.least * (double)below + e.most * (double)above) / (double)count;
-for (size_t i = 0; e.freedom > 0 && i < count; i++)
-e.variance += pow(fmin(fmax(values[i], e.least), e.most) - centre, 2) / (kept * e.freedom);
-return e;
+    qsort(values, count, sizeof *values, pt_compare_doubles);
+    const size_t below = count * cut.low / 10;
+    const size_t above = count * cut.high / 10;
+    const double kept = (double)(count - below - above);
+    estimate e = {
+        .freedom = (unsigned)kept - 1, .least = values[below], .most = values[count - 1 - above]};
+    for (size_t i = below; i < count - above; i++)
+        e.mean += values[i] / kept;
+    const double centre =
+        (e.mean * kept + e.least * (double)below + e.most * (double)above) / (double)count;
+    for (size_t i = 0; e.freedom > 0 && i < count; i++)
+        e.variance += pow(fmin(fmax(values[i], e.least), e.most) - centre, 2) / (kept * e.freedom);
+    return e;
 }
 
 static pt_interval interval_of(estimate e, double chance)
@@ -129,7 +133,9 @@ static bool has_references(table t)
 }
 
 /* Of a weighted sum of the columns. One without weight is not read. */
-static estimate estimate_of(table t, const double weight[COLUMNS], cuts cut) { double *values = pt_or_abort(calloc(t.count, sizeof *values));
+static estimate estimate_of(table t, const double weight[COLUMNS], cuts cut)
+{
+    double *values = pt_or_abort(calloc(t.count, sizeof *values));
     for (size_t i = 0; i < t.count; i++)
         for (unsigned c = 0; c < COLUMNS; c++)
             values[i] += fabs(weight[c]) > 0 ? weight[c] * t.rows[i][c] : 0;
@@ -203,8 +209,8 @@ static estimate unpaired_change(table before, table after)
     if (has_references(before) && has_references(after)) {
         fit_drift(before, after, weight);
         for (unsigned c = MEMORY; c < COLUMNS; c++)
-            moved = fmax(
-                moved, fabs(estimate_of(after, only[c], evenly).mean - estimate_of(before, only[c], evenly).mean));
+            moved = fmax(moved, fabs(estimate_of(after, only[c], evenly).mean -
+                                     estimate_of(before, only[c], evenly).mean));
     }
     const estimate a = estimate_of(before, weight, mostly_slow);
     const estimate b = estimate_of(after, weight, mostly_slow);
@@ -220,7 +226,8 @@ pt_interval pt_ratio_interval(pt_series before, pt_series after, bool paired, do
     const table b = table_of(after, paired ? before.timed : NULL);
     pt_interval ratio = {0};
     if (a.count >= LEAST_PROCESSES && b.count >= LEAST_PROCESSES)
-        ratio = interval_of(paired ? estimate_of(b, only[OWN], evenly) : unpaired_change(a, b), chance);
+        ratio =
+            interval_of(paired ? estimate_of(b, only[OWN], evenly) : unpaired_change(a, b), chance);
     free(a.rows);
     free(b.rows);
     return ratio;

@@ -85,8 +85,9 @@ static const json_t *device_entry(const pt_study *study, const json_t *run, cons
                                        pt_text_of(device, "platform"), pt_text_of(device, "name"),
                                        pt_number_of(device, "cores")));
     if (json_array_size(entry) == 2)
-        json_array_append_new(
-            entry, json_sprintf("%zu \u00b7 %s", number_of(entry) + 1, pt_text_of(device, "name")));
+        json_array_append_new(entry,
+                              json_sprintf("%zu \u00b7 %s%s", number_of(entry) + 1,
+                                           pt_text_of(device, "name"), pt_emulation_mark(device)));
     return entry;
 }
 

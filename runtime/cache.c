@@ -43,7 +43,7 @@ void pt_cache_store(const char *folder, const char *key, const unsigned char *bi
     const uint64_t hash = pt_hash(PT_HASH_SEED, binary, size);
     const pt_bytes parts[] = {{binary, size}, {key, strlen(key) + 1}, {&hash, sizeof hash}};
     char *path = entry_path(folder, key);
-    pt_make_folders(folder);
+    pt_make_folders(folder, 0700);
     if (path)
         pt_write_file(path, parts, PT_LENGTH(parts), &ignored);
     pt_error_clear(&ignored);

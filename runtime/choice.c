@@ -27,7 +27,9 @@ static bool is_usable(const pt_chooser *chooser, const pt_config *config)
     pt_error refusal = {0};
     const bool accepts = pt_config_accepts(config, &chooser->device->limits, &refusal);
     pt_error_clear(&refusal);
-    return accepts && (chooser->may_block || !config->stage[0].variant->blocks);
+    const pt_image *image = &chooser->tuning.image;
+    return accepts && (!image->path || pt_image_holds(image, config)) &&
+           (chooser->may_block || !config->stage[0].variant->blocks);
 }
 
 pt_model pt_model_of(const pt_device *device)
@@ -141,6 +143,28 @@ static void add_suggestions(choice_list *list, const pt_chooser *chooser, const 
         pt_fail(error, PT_REFUSED, "only a variant that blocks can do this here: set may_block");
 }
 
+static void add_image_entries(choice_list *list, const pt_chooser *chooser,
+                              const pt_problem *problem, pt_error *error)
+{
+    const pt_image *image = &chooser->tuning.image;
+    const size_t before = list->count;
+    for (const pt_image_entry *entry = image->entries; entry < image->entries + image->entry_count;
+         entry++) {
+        pt_choice choice = {.chosen_by = PT_BY_SUGGESTION, .max_size = SIZE_MAX};
+        pt_error other = {0};
+        bool is_new = pt_config_parse(&choice.config, entry->config, &chooser->device->limits,
+                                      problem, &other) &&
+                      is_usable(chooser, &choice.config);
+        for (size_t i = before; is_new && i < list->count; i++)
+            is_new = strcmp(pt_config_format(&list->choices[i].config).text, entry->config) != 0;
+        if (is_new)
+            add(list, choice, error);
+        pt_error_clear(&other);
+    }
+    if (list->count == before)
+        pt_image_lacks(image, pt_problem_describe(problem).text, error);
+}
+
 pt_choice *pt_list_choices(const pt_chooser *chooser, const pt_problem *problem, size_t *count,
                            pt_error *error)
 {
@@ -157,7 +181,8 @@ pt_choice *pt_list_choices(const pt_chooser *chooser, const pt_problem *problem,
     } else {
         add_entries(&list, chooser, problem, true, error);
         add_entries(&list, chooser, problem, false, error);
-        add_suggestions(&list, chooser, problem, error);
+        (chooser->tuning.image.path ? add_image_entries : add_suggestions)(&list, chooser, problem,
+                                                                           error);
     }
     *count = list.count;
     if (error->status == PT_OK)

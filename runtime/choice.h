@@ -33,7 +33,8 @@ typedef struct pt_choice {
 } pt_choice;
 
 /* The configs that accept the problem, best first: the user's alone, or else the profile's entries
- * and then each default variant as suggested. The last serves every size. The caller frees them. */
+ * and then each default variant as suggested, or each config of an image. The last serves every
+ * size. The caller frees them. */
 pt_choice *pt_list_choices(const pt_chooser *chooser, const pt_problem *problem, size_t *count,
                            pt_error *error);
 

@@ -129,6 +129,14 @@ static const char *refusal(const pt_setting *setting, const pt_limits *limits)
     if (computes && (pt_folded_type(problem) == PT_F64 || problem->in_type == PT_F64) &&
         !limits->has_fp64)
         return "the device has no double precision";
+    const bool is_wide = pt_types[problem->type].size == 8 ||
+                         pt_types[problem->value_type].size == 8 ||
+                         pt_types[problem->in_type].size == 8;
+    if (limits->lacks_int64 && (is_wide || pt_primitives[problem->primitive].has_offsets))
+        return "the device has no 64-bit integers";
+    if (limits->lacks_int64 && variant->class != PT_CLASS_FPGA &&
+        variant != pt_adapter_for(problem))
+        return "it needs 64-bit integers, which the device lacks";
     return variant->refuse ? variant->refuse(&seen, problem, setting->value) : NULL;
 }
 

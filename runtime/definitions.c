@@ -109,8 +109,7 @@ static void define_operator(pt_text *text, const pt_problem *problem)
     pt_print(text, "#define OP_");
     for (const char *c = op->name; *c; c++)
         pt_print(text, "%c", *c - 'a' + 'A');
-    pt_print(text, " 1\n#define IDENTITY_BITS 0x%" PRIx64 "ul\n",
-             pt_identity(problem->type, which));
+    pt_print(text, " 1\n#define IDENTITY_BITS 0x%" PRIx64 "u\n", pt_identity(problem->type, which));
     pt_define_flag(text, "COMMUTES", op->commutes || problem->commutes);
     pt_define_flag(text, "HAS_IDENTITY", op->has_identity);
 }

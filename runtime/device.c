@@ -164,6 +164,30 @@ static pt_limits query_limits(cl_device_id id, pt_error *error)
     };
 }
 
+/* AMD's runtime emulates under the board's own name. */
+static bool is_emulated(const pt_device *device)
+{
+    return device->limits.vendor == PT_OCLGRIND || strcasestr(device->name, "emulat") ||
+           strcasestr(device->platform, "emulat") || strcasestr(device->name, "simulat") ||
+           (strstr(device->platform, "Xilinx") && getenv("XCL_EMULATION_MODE"));
+}
+
+static void read_abilities(pt_device *device, const char *extensions, pt_error *error)
+{
+    char profile[PT_NAME_SIZE] = "";
+    char *end = NULL;
+    const unsigned long major = strtoul(device->version + strcspn(device->version, " "), &end, 10);
+    const unsigned long minor = *end == '.' ? strtoul(end + 1, NULL, 10) : 0;
+    query_name(device->id, CL_DEVICE_PROFILE, profile, error);
+    device->limits.opencl_version = (unsigned)(100 * major + 10 * minor);
+    device->limits.lacks_int64 = strcmp(profile, "EMBEDDED_PROFILE") == 0 &&
+                                 !has_word(extensions, "cles_khr_int64") &&
+                                 !has_word(extensions, "cl_khr_int64_base_atomics");
+    device->has_compiler =
+        query_needed(device->id, CL_DEVICE_COMPILER_AVAILABLE, sizeof(cl_bool), error);
+    device->is_emulated = is_emulated(device);
+}
+
 bool pt_device_query(pt_device *device, cl_device_id id, pt_error *error)
 {
     *device = (pt_device){.id = id};
@@ -186,6 +210,7 @@ bool pt_device_query(pt_device *device, cl_device_id id, pt_error *error)
     if (strcmp(device->platform, "Oclgrind") == 0)
         device->limits.vendor = PT_OCLGRIND;
     device->limits.has_fp64 = has_word(extensions, "cl_khr_fp64");
+    read_abilities(device, extensions, error);
     device->compute_units = device->limits.cores;
     device->shares_host_memory =
         device->limits.kind == PT_CPU || query_uint(id, CL_DEVICE_HOST_UNIFIED_MEMORY);

@@ -18,6 +18,8 @@ typedef struct pt_device {
     unsigned compute_units;
     bool shares_host_memory;
     bool has_timer;
+    bool has_compiler;
+    bool is_emulated; /* its times are not those of hardware */
     pt_pci_address pci;
     pt_backend advertised_backend;
     unsigned advertised_lanes; /* sub-group sizes, or-ed together */

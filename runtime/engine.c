@@ -23,11 +23,30 @@ struct pt_thread_error {
 
 /* ---- Life ---- */
 
+/* Whatever the device, it is now what the image's kernels take it to be. */
+static bool load_image(pt_engine *engine, pt_error *error)
+{
+    const pt_image *image = engine->programs.image = &engine->chooser.tuning.image;
+    pt_limits *limits = &engine->device.limits;
+    if (limits->lacks_int64 && !image->lacks_int64)
+        return pt_fail(error, PT_INVALID,
+                       "%s uses 64-bit integers, which the device lacks; export it with --no-int64",
+                       image->path);
+    limits->kind = PT_ACCELERATOR;
+    limits->lacks_int64 = image->lacks_int64;
+    return (engine->programs.loaded_image =
+                pt_image_load(image, engine->context, engine->device.id, error));
+}
+
 static bool describe_device(pt_engine *engine, cl_device_id id, pt_error *error)
 {
     pt_device *device = &engine->device;
     if (!pt_device_query(device, id, error))
         return false;
+    if (engine->chooser.tuning.image.path)
+        return load_image(engine, error);
+    if (!device->has_compiler)
+        return pt_fail(error, PT_DEVICE_ERROR, "%s", pt_image_steps);
     if ((device->limits.kind == PT_CPU && !pt_host_describe(device, error)) ||
         !pt_probe_limits(device, &engine->programs, error))
         return false;
@@ -55,14 +74,14 @@ static bool set_up(pt_engine *engine, cl_context context, cl_device_id device,
     if (!pt_cl_ok(error, clRetainContext(context), "clRetainContext"))
         return false;
     engine->context = context;
-    engine->programs =
-        (pt_programs){context, &engine->device, copy_option(options->cache_folder, error), NULL};
+    engine->programs = (pt_programs){context, &engine->device,
+                                     .cache_folder = copy_option(options->cache_folder, error)};
     engine->chooser =
         (pt_chooser){&engine->device, {0}, copy_option(options->config, error), options->may_block};
     if (engine->chooser.config)
         pt_config_variant(engine->chooser.config, error);
     return error->status == PT_OK &&
-           pt_host_tuning(&engine->chooser.tuning, options->profile, error) &&
+           pt_host_tuning(&engine->chooser.tuning, options->profile, options->image, error) &&
            describe_device(engine, device, error);
 }
 

@@ -1,9 +1,4 @@
 #include "engine.h"
-#include "source.h"
-
-#include <stdlib.h>
-#include <string.h>
-
 bool pt_plan_build(pt_plan *plan, pt_engine *engine, const pt_config *config, pt_error *error)
 {
     const pt_limits *limits = &engine->device.limits;
@@ -13,21 +8,13 @@ bool pt_plan_build(pt_plan *plan, pt_engine *engine, const pt_config *config, pt
     for (unsigned i = 0; i < config->count; i++) {
         const pt_setting *setting = &config->stage[i];
         pt_stage *stage = &plan->stage[i];
-        stage->variant = setting->variant;
-        stage->problem = setting->problem;
-        memcpy(stage->value, setting->value, sizeof stage->value);
+        pthread_mutex_lock(&engine->build_lock);
+        const bool built = pt_build_stage(&engine->programs, setting, limits, stage, error);
+        pthread_mutex_unlock(&engine->build_lock);
+        if (!built)
+            return pt_blame(error, "%s", pt_config_format(config).text);
         for (unsigned c = 0; c < PT_MAX_CHILDREN && setting->variant->child[c]; c++)
             stage->child[c] = &plan->stage[setting->child[c]];
-
-        if (!setting->variant->source)
-            continue;
-        char *source = pt_stage_source(setting, limits, error);
-        pthread_mutex_lock(&engine->build_lock);
-        stage->program = source ? pt_get_program(&engine->programs, source, error) : NULL;
-        pthread_mutex_unlock(&engine->build_lock);
-        free(source);
-        if (!stage->program)
-            return pt_blame(error, "%s", pt_config_format(config).text);
     }
     return true;
 }

@@ -36,6 +36,8 @@ typedef struct pt_options {
     const char *config;  /* such as "scan/chained:tile=8192": its primitive runs this or fails */
     const char *cache_folder; /* where built programs are kept; by default nowhere */
     bool may_block;           /* lets a profile choose a variant that waits for the device */
+    const char
+        *image; /* a prebuilt FPGA image, beside its manifest: nothing is built from source */
 } pt_options;
 
 /* `options` may be NULL. After a failure *engine serves only pt_message and pt_destroy. */

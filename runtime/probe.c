@@ -2,9 +2,6 @@
 
 #include "common/shape.h"
 #include "launcher.h"
-#include "source.h"
-
-#include <stdlib.h>
 
 enum { MOST_GROUP = 128, ITERATIONS = 70000 };
 
@@ -18,15 +15,9 @@ static cl_program run_probe(pt_programs *programs, const pt_limits *limits, unsi
                             unsigned lanes, cl_uint *answers, pt_error *error)
 {
     const pt_setting setting = {&probe, {.type = PT_U32}, {group, lanes}, {0}};
-    char *source = pt_stage_source(&setting, limits, error);
-    const pt_stage stage = {&probe,
-                            {group, lanes},
-                            setting.problem,
-                            .program = source ? pt_get_program(programs, source, error) : NULL};
-    free(source);
-    if (!stage.program)
+    pt_stage stage;
+    if (!pt_build_stage(programs, &setting, limits, &stage, error))
         return NULL;
-
     cl_int code = CL_SUCCESS;
     pt_workspace workspace = {0};
     pt_launcher l = {programs->context, .in_order = true, limits,

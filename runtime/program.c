@@ -1,7 +1,7 @@
 #include "program.h"
 
 #include "cache.h"
-#include "launcher.h"
+#include "source.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -198,8 +198,28 @@ cl_program pt_get_program(pt_programs *programs, const char *source, pt_error *e
     return status == PT_OK ? entry->program : NULL;
 }
 
+bool pt_build_stage(pt_programs *programs, const pt_setting *setting, const pt_limits *limits,
+                    pt_stage *stage, pt_error *error)
+{
+    *stage = (pt_stage){setting->variant, .problem = setting->problem};
+    memcpy(stage->value, setting->value, sizeof stage->value);
+    if (!setting->variant->source)
+        return true;
+    if (programs->image) {
+        stage->program = programs->loaded_image;
+        return pt_image_find(programs->image, setting, &stage->prefix, error);
+    }
+    char *source = pt_stage_source(setting, limits, error);
+    stage->program = source ? pt_get_program(programs, source, error) : NULL;
+    free(source);
+    return stage->program;
+}
+
 void pt_programs_release(pt_programs *programs)
 {
+    if (programs->loaded_image)
+        clReleaseProgram(programs->loaded_image);
+    programs->loaded_image = NULL;
     while (programs->entries) {
         struct pt_program_entry *entry = programs->entries;
         programs->entries = entry->next;

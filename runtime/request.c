@@ -24,7 +24,8 @@ static bool query(cl_mem buffer, cl_mem_info what, size_t size, void *value, pt_
 }
 
 /* Unpack's input may be shorter than the request allows for, and argsort need not write keys. */
-static bool locate(pt_request *r, unsigned array, extent *found, pt_error *error)
+static bool locate(const pt_limits *limits, pt_request *r, unsigned array, extent *found,
+                   pt_error *error)
 {
     const pt_buffer place = r->array[array];
     const char *name = name_of(&r->problem, array);
@@ -42,7 +43,8 @@ static bool locate(pt_request *r, unsigned array, extent *found, pt_error *error
     if (!place.buffer)
         return pt_fail(error, PT_INVALID, "%s has no buffer", name);
     if (!query(place.buffer, CL_MEM_SIZE, sizeof size, &size, error) ||
-        !query(place.buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &found->root, error) ||
+        (limits->opencl_version >= 110 &&
+         !query(place.buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &found->root, error)) ||
         (found->root && !query(place.buffer, CL_MEM_OFFSET, sizeof origin, &origin, error)))
         return pt_blame(error, "%s", name);
 
@@ -70,7 +72,7 @@ static bool check_arrays(const pt_engine *engine, pt_request *r, pt_error *error
         return pt_fail(error, PT_INVALID, "segments must say how many the offsets mark out");
     for (unsigned i = 0; i < PT_ARRAYS; i++) {
         const extent *a = &extents[i];
-        if (!locate(r, i, &extents[i], error))
+        if (!locate(&engine->device.limits, r, i, &extents[i], error))
             return false;
         for (unsigned j = 0; i >= PT_OUT && j < i; j++) {
             const extent *b = &extents[j];

@@ -57,7 +57,13 @@ char *pt_stage_source(const pt_setting *setting, const pt_limits *limits, pt_err
     const pt_variant *variant = setting->variant;
     const pt_backend backend = pt_limits_for(variant, limits).backend;
     expansion out = {0};
+    const bool never_overlaps = !setting->problem.in_place || variant->primitive == PT_SORT;
+    if (limits->lacks_int64)
+        pt_print(&out.text, "#define ulong uint\n#define long int\n");
     pt_define_problem(&out.text, &setting->problem);
+    pt_print(&out.text, "#define RESTRICT %s\n",
+             variant->class == PT_CLASS_FPGA && never_overlaps ? "restrict" : "");
+    pt_define_flag(&out.text, "ON_FPGA", limits->kind == PT_ACCELERATOR);
     pt_define_flag(&out.text, "ON_GPU", limits->kind == PT_GPU);
     pt_define_flag(&out.text, "ON_OCLGRIND", limits->vendor == PT_OCLGRIND);
     pt_define_flag(&out.text, "BACKEND_LOCAL", backend == PT_BACKEND_LOCAL);

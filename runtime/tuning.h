@@ -4,6 +4,7 @@
 #define PT_TUNING_H
 
 #include "device.h"
+#include "image.h"
 
 /* What tells hardware apart. */
 typedef struct pt_model {
@@ -27,12 +28,13 @@ typedef struct pt_tuning {
     size_t count;
     const pt_problem *problems; /* if there are any, only their like may run */
     size_t problem_count;
-    bool only_tuned; /* without an entry, the portable variant runs */
-    void *document;  /* that the entries point into */
+    bool only_tuned;           /* without an entry, the portable variant runs */
+    pt_image image;            /* if there is one, only what it holds may run */
+    void *document, *manifest; /* that these point into */
 } pt_tuning;
 
-/* `path` is pt_options.profile. */
-bool pt_host_tuning(pt_tuning *tuning, const char *path, pt_error *error);
+/* The paths are those of pt_options. */
+bool pt_host_tuning(pt_tuning *tuning, const char *path, const char *image_path, pt_error *error);
 void pt_tuning_release(pt_tuning *tuning);
 
 /* Gives a CPU device the host's caches and usable cores. */

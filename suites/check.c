@@ -174,6 +174,8 @@ char *pt_check_command(size_t device, const json_t *outcome)
 
 bool pt_variant_is_safe(const pt_variant *variant, const pt_limits *limits)
 {
+    if (limits->kind == PT_ACCELERATOR)
+        return variant->class == PT_CLASS_FPGA;
     return limits->kind != PT_GPU ||
            (variant->class != PT_CLASS_CPU && variant->class != PT_CLASS_FPGA);
 }

@@ -25,7 +25,7 @@ void pt_draw_config(pt_random *random, const pt_variant *variant, const pt_limit
 char *pt_check_command(size_t device, const json_t *outcome);
 
 /* Whether a variant is tried on this device without being named. On a GPU, one long launch of a
- * single work-item can freeze a display. */
+ * single work-item can freeze a display. On an FPGA, only pipelines are worth building. */
 bool pt_variant_is_safe(const pt_variant *variant, const pt_limits *limits);
 
 #endif

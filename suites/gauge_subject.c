@@ -3,7 +3,7 @@
 #include "subject.h"
 
 #include "clock.h"
-#include "source.h"
+#include "instruments.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -12,6 +12,11 @@
 static const pt_param params[] = {{"stamp", "makes the text new", "STAMP", {0}, 0}, {0}};
 static const pt_variant gauge = {
     .name = "gauge", .class = PT_CLASS_PORTABLE, .source = "limit/gauge.cl", .params = params};
+
+pt_setting pt_gauge_setting(unsigned stamp)
+{
+    return (pt_setting){&gauge, {.type = PT_U32}, {stamp}, {0}};
+}
 
 typedef struct state {
     pt_programs programs;
@@ -33,16 +38,13 @@ static bool prepare(pt_subject *subject, const char *name, pt_error *error)
     pt_engine *engine = subject->station->engine;
     state *own = subject->state = pt_or_abort(calloc(1, sizeof *own));
     const bool afresh = strcmp(name, "build") == 0;
-    own->programs = (pt_programs){engine->context, &engine->device, NULL, NULL};
-    const pt_setting setting = {
-        &gauge, {.type = PT_U32}, {afresh ? (unsigned)(uint64_t)pt_now_ns() : 0}, {0}};
-    char *source = pt_stage_source(&setting, &engine->device.limits, error);
-    own->stage.variant = &gauge;
-    if (source)
-        own->stage.program =
-            pt_get_program(afresh ? &own->programs : &engine->programs, source, error);
-    free(source);
-    return own->stage.program && run(subject, 0, error);
+    own->programs = (pt_programs){engine->context, .device = &engine->device};
+    if (afresh && engine->programs.image)
+        return pt_fail(error, PT_REFUSED, "with an image, nothing is built");
+    const pt_setting setting = pt_gauge_setting(afresh ? (unsigned)(uint64_t)pt_now_ns() : 0);
+    return pt_build_stage(afresh ? &own->programs : &engine->programs, &setting,
+                          &engine->device.limits, &own->stage, error) &&
+           run(subject, 0, error);
 }
 
 static void release(pt_subject *subject)

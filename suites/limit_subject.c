@@ -2,7 +2,7 @@
 #include "subject.h"
 
 #include "common/shape.h"
-#include "source.h"
+#include "instruments.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -11,8 +11,9 @@
 enum { GROUP, VECTOR, ROWS, WAVES, STREAM };
 
 static const pt_param params[] = {PT_GROUP_PARAM, PT_VECTOR_PARAM, PT_ROWS_PARAM, {0}};
+/* Of this class, it has `restrict` and no sub-groups. */
 static const pt_variant limit = {
-    .name = "limit", .class = PT_CLASS_PORTABLE, .source = "limit/stream.cl", .params = params};
+    .name = "limit", .class = PT_CLASS_FPGA, .source = "limit/stream.cl", .params = params};
 
 /* No waves means a work-group for each tile. */
 static const unsigned cpu_shapes[PT_LIMIT_SHAPES][PT_MAX_PARAMS] = {
@@ -27,6 +28,19 @@ typedef struct state {
     size_t groups;
 } state;
 
+pt_setting pt_limit_setting(const pt_limits *limits, size_t shape)
+{
+    const bool on_cores = limits->kind == PT_CPU && !limits->caps_loops;
+    pt_setting setting = {&limit, .problem = {.type = PT_U32}};
+    memcpy(setting.value,
+           limits->kind == PT_ACCELERATOR ? cpu_shapes[0]
+           : on_cores                     ? cpu_shapes[shape]
+                                          : group_shapes[shape],
+           sizeof setting.value);
+    setting.value[GROUP] = pt_suggest_group(limits, setting.value[GROUP]);
+    return setting;
+}
+
 static pt_stream in_units(pt_stream bytes, size_t unit)
 {
     return (pt_stream){bytes.copied / unit, bytes.read / unit, bytes.filled / unit};
@@ -39,13 +53,9 @@ static bool prepare(pt_subject *subject, const char *name, pt_error *error)
     state *own = subject->state = pt_or_abort(calloc(1, sizeof *own));
     if (subject->workload->c.offset)
         return pt_fail(error, PT_REFUSED, "the limit needs aligned arrays");
-    const size_t shape = strtoul(name, NULL, 10) % PT_LIMIT_SHAPES;
     const bool on_cores = limits->kind == PT_CPU && !limits->caps_loops;
-    pt_setting setting = {&limit, .problem = {.type = PT_U32}};
-    unsigned *value = setting.value;
-    memcpy(value, on_cores ? cpu_shapes[shape] : group_shapes[shape], sizeof setting.value);
-    value[GROUP] = pt_suggest_group(limits, value[GROUP]);
-
+    const pt_setting setting = pt_limit_setting(limits, strtoul(name, NULL, 10) % PT_LIMIT_SHAPES);
+    const unsigned *value = setting.value;
     const size_t unit = value[VECTOR] * sizeof(cl_uint);
     const pt_traffic bytes = pt_workload_traffic(subject->workload);
     own->vectors = (pt_traffic){in_units(bytes.elements, unit), in_units(bytes.values, unit),
@@ -58,12 +68,8 @@ static bool prepare(pt_subject *subject, const char *name, pt_error *error)
                       ? pt_min(tiles, (size_t)limits->cores * value[WAVES])
                       : tiles;
 
-    char *source = pt_stage_source(&setting, limits, error);
-    own->stage = (pt_stage){
-        &limit, .program = source ? pt_get_program(&engine->programs, source, error) : NULL};
-    memcpy(own->stage.value, value, sizeof setting.value);
-    free(source);
-    return own->stage.program;
+    own->groups = limits->kind == PT_ACCELERATOR ? 1 : own->groups;
+    return pt_build_stage(&engine->programs, &setting, limits, &own->stage, error);
 }
 
 static pt_span words(const pt_workload *w, unsigned which, unsigned copy)

@@ -63,6 +63,9 @@ json_t *pt_device_to_json(const pt_device *device, const pt_topology *topology)
                   (json_int_t)limits->vector_bytes, "fp64", limits->has_fp64, "caps_loops",
                   limits->caps_loops, "subgroups", pt_backend_names[limits->backend],
                   "subgroup_sizes", lanes, "pci", place_to_json(device->pci, topology)));
+    json_object_update_new(json,
+                           json_pack("{s:b, s:b, s:b}", "int64", !limits->lacks_int64, "compiler",
+                                     device->has_compiler, "emulated", device->is_emulated));
     return json;
 }
 

@@ -1,7 +1,7 @@
 #include "oracle_text.h"
 
 #include "element.h"
-#include "source.h"
+#include "instruments.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,7 +11,7 @@
 enum { STEPS_A_LAUNCH = 1 << 12 };
 
 static const pt_param no_params[] = {{0}};
-static const pt_variant oracle = {
+const pt_variant pt_oracle_kernels = {
     .name = "oracle", .class = PT_CLASS_PORTABLE, .source = "oracle/text.cl", .params = no_params};
 
 typedef struct session {
@@ -24,13 +24,10 @@ static void open_session(session *s, const pt_station *station, const pt_problem
                          pt_error *error)
 {
     pt_engine *engine = station->engine;
-    char *source =
-        pt_stage_source(&(pt_setting){&oracle, .problem = *problem}, &engine->device.limits, error);
-    *s = (session){
-        .stage = {&oracle,
-                  .program = source ? pt_get_program(&engine->programs, source, error) : NULL}};
+    *s = (session){0};
+    pt_build_stage(&engine->programs, &(pt_setting){&pt_oracle_kernels, .problem = *problem},
+                   &engine->device.limits, &s->stage, error);
     s->l = pt_station_launcher(station, &s->stage, &s->workspace, error);
-    free(source);
 }
 
 static cl_mem upload(session *s, const void *data, size_t bytes)

@@ -39,7 +39,10 @@ static void add_best_row(json_t *rows, const pt_benchmark *b, const pt_case *c, 
         if (pt_choice_covers(&choices[i], c->size) &&
             pt_variant_matches(choices[i].config.stage[0].variant, glob))
             choice = choices[i];
-    for (const pt_variant *const *v = pt_variants; choices && *v && !choice.config.count; v++) {
+    if (choices && !choice.config.count && b->chooser.tuning.image.path)
+        pt_image_lacks(&b->chooser.tuning.image, glob, &refusal);
+    for (const pt_variant *const *v = pt_variants;
+         refusal.status == PT_OK && *v && !choice.config.count; v++) {
         if ((*v)->primitive == pt_family(&c->problem) && pt_variant_matches(*v, glob)) {
             pt_config_suggest(&choice.config, *v, limits, &c->problem);
             pt_config_accepts(&choice.config, limits, &refusal);
@@ -67,6 +70,9 @@ static json_t *list_asked(const pt_benchmark *b, const pt_item *item)
     json_t *rows = json_array();
     for (size_t i = 0; i < json_array_size(b->configs); i++) {
         const char *text = json_string_value(json_array_get(b->configs, i));
+        pt_error unused = {0};
+        if (pt_config_variant(text, &unused)->primitive != pt_family(&item->c.problem))
+            continue;
         /* A lone config stands for its case, so that compare can set two against each other. */
         add_named_row(rows, b, &item->c, json_array_size(b->configs) > 1 ? text : "*", text);
     }

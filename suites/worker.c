@@ -153,8 +153,10 @@ static bool begin_start(pt_worker *worker, pt_error *error)
 {
     if (!launch(worker, error))
         return false;
-    json_t *request = json_pack("{s:I, s:o*}", "device", (json_int_t)worker->device_number, "cache",
-                                worker->cache_folder ? json_string(worker->cache_folder) : NULL);
+    json_t *request =
+        json_pack("{s:I, s:s*, s:b, s:o*}", "device", (json_int_t)worker->device_number, "image",
+                  worker->image, "only_describes", worker->only_describes, "cache",
+                  worker->cache_folder ? json_string(worker->cache_folder) : NULL);
     pt_send(worker->socket, request);
     json_decref(request);
     return true;
@@ -171,7 +173,8 @@ static bool finish_start(pt_worker *worker, pt_error *error)
         worker->failed_probe = failed_probe ? pt_or_abort(strdup(failed_probe)) : NULL;
         worker->device = worker->page->device;
     } else if (lost.kind != GAVE_UP) {
-        pt_fail(error, PT_DEVICE_ERROR, "device %zu is not usable: %s", worker->device_number,
+        pt_fail(error, failure.status == PT_INVALID ? PT_INVALID : PT_DEVICE_ERROR,
+                "device %zu is not usable: %s", worker->device_number,
                 reply ? pt_error_text(&failure) : lost.reason);
         pt_worker_stop(worker);
     }
@@ -211,7 +214,7 @@ void pt_worker_release(pt_worker *worker)
 void pt_hire_builders(pt_worker *worker, size_t count)
 {
     pt_error ignored = {0};
-    char *folder = count < 2 ? NULL : pt_make_temporary_folder(&ignored);
+    char *folder = count < 2 || worker->image ? NULL : pt_make_temporary_folder(&ignored);
     pt_error_clear(&ignored);
     if (!folder)
         return;

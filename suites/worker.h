@@ -18,6 +18,8 @@ int pt_worker_main(void);
 typedef struct pt_worker {
     size_t device_number;
     const char *cache_folder; /* or NULL */
+    const char *image;        /* or NULL */
+    bool only_describes;      /* so a device that needs an image may do without */
     double timeout_s;         /* for one build or run; a large input gets more */
     double stop_at_ns;        /* if not 0, when to give up on a trial without blaming it */
 

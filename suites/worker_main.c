@@ -34,12 +34,20 @@ static void move_near(const pt_topology *topology, const pt_device *device)
 static json_t *open_device(worker *w, const json_t *request)
 {
     const size_t number = (size_t)json_integer_value(json_object_get(request, "device"));
-    const pt_options options = {
-        .profile = "", .cache_folder = json_string_value(json_object_get(request, "cache"))};
+    const pt_options options = {.profile = "",
+                                .cache_folder =
+                                    json_string_value(json_object_get(request, "cache")),
+                                .image = json_string_value(json_object_get(request, "image"))};
     pt_error error = {0};
     pt_device_list list;
     if (pt_discover(&list, &error) && number >= list.count)
         pt_fail(&error, PT_DEVICE_ERROR, "the device is no longer listed");
+    if (error.status == PT_OK && !list.devices[number].has_compiler &&
+        json_is_true(json_object_get(request, "only_describes"))) {
+        w->page->device = list.devices[number];
+        pt_device_list_release(&list);
+        return json_object();
+    }
     if (error.status == PT_OK &&
         pt_topology_load(&w->topology, list.devices[number].pci.known, &error) &&
         pt_station_open(&w->station, list.devices[number].id, &w->topology, &options, &error))

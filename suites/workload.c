@@ -11,6 +11,9 @@
 
 enum { GUARD_BYTES = 4096, POISON = 0xa5 };
 
+/* This many elements of any size keep the alignment that the strictest devices, FPGAs, ask for. */
+enum { ALIGNED = 1024 };
+
 /* Rotating inputs hold this many elements in all, which no predictor remembers. */
 enum { ROTATED_ELEMENTS = 1 << 17, MOST_COPIES = 64 };
 
@@ -31,11 +34,10 @@ static bool allocate(pt_workload *w, unsigned which, cl_context context, pt_erro
     if (element_size == 0)
         return true;
     const unsigned copies = which < PT_OUT ? w->copies : 1;
-    const size_t guard =
-        pt_ceil_div(GUARD_BYTES / element_size, 256) * 256; /* which keeps any element aligned */
+    const size_t guard = pt_ceil_div(GUARD_BYTES / element_size, ALIGNED) * ALIGNED;
     pt_mirror *array = &w->array[which];
     *array = (pt_mirror){element_size, count, guard + w->c.offset * (which + 1),
-                         .stride = pt_ceil_div(count, 256) * 256};
+                         .stride = pt_ceil_div(count, ALIGNED) * ALIGNED};
     array->bytes = pt_ceil_div(byte_of(array, copies) + GUARD_BYTES, GUARD_BYTES) * GUARD_BYTES;
     if (!(array->host = pt_allocated(error, aligned_alloc(GUARD_BYTES, array->bytes))))
         return false;
@@ -186,15 +188,11 @@ pt_device_operands pt_workload_on_device(const pt_workload *w, unsigned copy)
 
 bool pt_workload_poison(pt_workload *w, bool on_device, pt_error *error)
 {
-    const cl_uint pattern = POISON * 0x01010101U;
     for (const pt_mirror *array = w->array + PT_OUT; array < w->array + PT_ARRAYS; array++) {
-        if (array->host && !on_device)
+        if (array->host)
             memset(array->host, POISON, array->bytes);
-        else if (array->host)
-            pt_cl_ok(error,
-                     clEnqueueFillBuffer(w->queue, array->device, &pattern, sizeof pattern, 0,
-                                         array->bytes, 0, NULL, NULL),
-                     "clEnqueueFillBuffer");
+        if (array->host && on_device)
+            write_bytes(w, array, 0, array->bytes, error);
     }
     return error->status == PT_OK && pt_cl_ok(error, clFinish(w->queue), "clFinish");
 }
@@ -265,8 +263,9 @@ bool pt_workload_inputs_intact(const pt_workload *w, bool *intact, pt_error *err
 {
     *intact = true;
     for (const pt_mirror *array = w->array; array < w->array + PT_OUT; array++) {
-        char *copy = pt_calloc(error, array->bytes, 1);
-        if (copy && array->host && read_all(w, array, copy, error))
+        char *copy =
+            array->host ? pt_allocated(error, aligned_alloc(GUARD_BYTES, array->bytes)) : NULL;
+        if (copy && read_all(w, array, copy, error))
             *intact &= memcmp(copy, array->host, array->bytes) == 0;
         free(copy);
     }

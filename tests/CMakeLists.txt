@@ -1,5 +1,7 @@
-# Labels: host (no device), device, oclgrind, and the optional rusticl, intel and ptx.
+# Labels: host (no device), device, oclgrind, and the optional rusticl, intel, ptx and fpga.
 set(PRIMTUNE_INTEL_OPENCL "" CACHE FILEPATH "libintelocl.so, for the tests with real sub-groups")
+set(PRIMTUNE_FPGA_EMULATOR "" CACHE FILEPATH "libintelocl_emu.so, for the tests on an emulated FPGA")
+set(PRIMTUNE_T4_SCHEMA "" CACHE FILEPATH "Kernel Tuner's results-schema.json")
 
 primtune_variant_table(pt_faulty_table ${PROJECT_SOURCE_DIR}/kernels ${CMAKE_CURRENT_SOURCE_DIR}/faulty)
 target_sources(pt_faulty_table PRIVATE faulty/faults.c)
@@ -12,8 +14,17 @@ target_link_libraries(nvidia-source PRIVATE pt_base pt_kernels pt_runtime pt_tab
 add_library(disguise MODULE tools/disguise.c)
 target_link_libraries(disguise PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
-add_executable(example-sort ${PROJECT_SOURCE_DIR}/docs/examples/sort.c)
-target_link_libraries(example-sort PRIVATE primtune::primtune)
+add_library(layer MODULE tools/layer.c)
+target_include_directories(layer PRIVATE ${OpenCL_INCLUDE_DIR})
+
+add_executable(offline-compile tools/offline_compile.c)
+target_link_libraries(offline-compile PRIVATE pt_base pt_kernels pt_runtime pt_table)
+
+# The tests build these again, as a user would. Here they are for the compiler's and linter's eyes.
+foreach(example sort bounds)
+    add_executable(example-${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.c)
+    target_link_libraries(example-${example} PRIVATE primtune::primtune)
+endforeach()
 
 # The tests keep their built kernels to themselves, and see no profile of the user's.
 set(cache ${CMAKE_CURRENT_BINARY_DIR}/cache)
@@ -21,7 +32,9 @@ set(environment
     PRIMTUNE=$<TARGET_FILE:primtune> PRIMTUNE_FAULTY=$<TARGET_FILE:primtune-faulty>
     PRIMTUNE_PROFILE= PRIMTUNE_CACHE_DIR=${cache}/primtune XDG_CACHE_HOME=${cache}
     POCL_CACHE_DIR=${cache}/pocl OCLGRIND=${OCLGRIND} CPACK=${CMAKE_CPACK_COMMAND}
-    DISGUISE=$<TARGET_FILE:disguise>
+    DISGUISE=$<TARGET_FILE:disguise> LAYER=$<TARGET_FILE:layer> OFFLINE_COMPILE=$<TARGET_FILE:offline-compile>
+    CMAKE=${CMAKE_COMMAND} CC=${CMAKE_C_COMPILER} T4_SCHEMA=${PRIMTUNE_T4_SCHEMA}
+    OPENCL_INCLUDE=${OpenCL_INCLUDE_DIR} OPENCL_LIBRARY=${OpenCL_LIBRARY}
     PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1)
 
 function(primtune_test name label)
@@ -43,10 +56,8 @@ foreach(source IN LISTS programs)
     set(program ${label}-${CMAKE_MATCH_2})
     add_executable(${program} ${source})
     target_include_directories(${program} PRIVATE .)
-    target_compile_definitions(${program} PRIVATE
-        TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}" C_COMPILER="${CMAKE_C_COMPILER}"
-        OPENCL_INCLUDE="${OpenCL_INCLUDE_DIR}" OPENCL_LIBRARY="${OpenCL_LIBRARY}")
-    target_link_libraries(${program} PRIVATE ${PRIMTUNE_PROGRAM_PARTS} cmocka)
+    target_compile_definitions(${program} PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+    target_link_libraries(${program} PRIVATE ${PRIMTUNE_PROGRAM_PARTS} found::cmocka)
     if(label STREQUAL "host")
         target_link_libraries(${program} PRIVATE pt_table)
         add_dependencies(host-tests ${program})
@@ -56,16 +67,23 @@ foreach(source IN LISTS programs)
     primtune_test(${name} ${label} COMMAND ${program})
 endforeach()
 
-primtune_test(example/sort device COMMAND example-sort)
-set_tests_properties(example/sort PROPERTIES PASS_REGULAR_EXPRESSION "-1 0 2.5 3 8")
+target_link_options(device-failures PRIVATE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free)
+set_property(TEST device/failures APPEND PROPERTY ENVIRONMENT OPENCL_LAYERS=$<TARGET_FILE:layer>)
+set_property(TEST device/twins APPEND PROPERTY ENVIRONMENT "POCL_DEVICES=pthread pthread")
 
 if(NOT PRIMTUNE_PYTHON)
     return()
 endif()
 
-foreach(name run commands faults tune bundle)
+foreach(name run commands faults tune bundle compare report export install)
     python_test(cli/${name} device test_${name})
 endforeach()
+
+python_test(cli/fpga device test_fpga.Flow)
+if(PRIMTUNE_FPGA_EMULATOR)
+    python_test(fpga/emulator fpga test_fpga.Emulator OCL_ICD_VENDORS=${PRIMTUNE_FPGA_EMULATOR})
+endif()
 
 foreach(variant IN LISTS pt_table_VARIANTS)
     python_test(native/${variant} device test_variants.Native VARIANT=${variant})

@@ -23,6 +23,8 @@ OCLGRIND = [
     "--check-api",
 ]
 
+ON_A_DEVICE = ("check", "run", "bench", "tune", "export")
+
 
 @functools.cache
 def device():
@@ -43,6 +45,7 @@ class Case(unittest.TestCase):
     """Each test has an empty folder to itself."""
 
     program = PRIMTUNE
+    reuses_builds = True
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
@@ -52,8 +55,10 @@ class Case(unittest.TestCase):
 
     def command(self, line, under=()):
         words = shlex.split(line)
-        if not under and words[0] in ("check", "run", "bench", "tune") and "--device" not in words:
+        if not under and words[0] in ON_A_DEVICE and not ("--device" in words or "--format fpga" in line):
             words += ["--device", str(device()["number"])]
+        if words[0] == "check" and self.reuses_builds:
+            words.insert(1, "--reuse-builds")
         return [*under, self.program, *words]
 
     def primtune(self, line, status=0, under=(), env=None):
@@ -65,6 +70,12 @@ class Case(unittest.TestCase):
         done.story = f"\nto repeat: {shlex.join(settings + command)}\n{done.stdout}{done.stderr}"
         self.assertEqual(done.returncode, status, done.story)
         return done
+
+    def shell(self, words, env=None):
+        """Runs another program, which must succeed, and returns what it printed."""
+        done = subprocess.run(words, capture_output=True, text=True, env=os.environ | (env or {}), check=False)
+        self.assertEqual(done.returncode, 0, f"{words}\n{done.stdout}{done.stderr}")
+        return done.stdout
 
     def refused(self, line, *phrases, status=2, **how):
         done = self.primtune(line, status, **how)

@@ -12,14 +12,16 @@ VARIANT = os.environ["VARIANT"]
 EXPECTED_REFUSALS = [
     ("*/chained", lambda r: r.get("in_place"), "cannot work in place"),
     ("*/lookback", lambda r: r.get("in_place"), "cannot work in place"),
-    ("reduce/harris-[3-7]", lambda r: r["op"] in ("first", "last"), "commutes"),
+    ("reduce/harris-[3-7]", lambda r: r["op"] in ("first", "last", "own"), "commutes"),
 ]
+TEXTBOOK = [("*", lambda r: True, "only its plain primitive")]
 IN_TINY_GROUPS = [
-    ("*/lookback", lambda r: r["type"][0] == "f" and r["op"] in ("add", "mul"), "chain of float"),
+    ("*/lookback", lambda r: r.get("value_type", r["type"])[0] == "f" and r["op"] in ("add", "mul"), "chain of float"),
 ]
 
 # Shapes at which a few hundred elements are many tiles, groups and rounds: a simulator is slow.
 SMALL = {"group": 24, "lanes": 8, "run": 2, "rows": 2, "items": 3, "window": 2, "bucket": 256}
+SMALL |= {"width": 4, "leaf": 4}
 SMALL_MACHINE = {"HWLOC_SYNTHETIC": "l3:1(size=16KB) l2:3(size=4KB) l1d:1(size=1KB) core:1 pu:1"}
 ALL_TYPES = "i8,u8,i16,u16,i32,u32,i64,u64,f32,f64"
 ALL_OPS = "add,mul,min,max,and,or,xor,first,last"
@@ -54,7 +56,7 @@ class VariantCase(Case):
 class Native(VariantCase):
     def setUp(self):
         super().setUp()
-        if device()["type"] == "gpu" and self.variant["class"] == "cpu":
+        if device()["type"] == "gpu" and self.variant["class"] in ("cpu", "fpga"):
             self.skipTest("one long launch could freeze a display")
 
     def test_is_right_as_suggested_at_awkward_sizes(self):
@@ -66,9 +68,14 @@ class Native(VariantCase):
         results = self.check(f"--variant {VARIANT} --random {count} --max-size 70001 --seed 7")
         self.assertEqual([r["status"] for r in results], ["ok"] * count)
 
+    def test_relatives_are_right(self):
+        if self.variant["class"] != "cpu" or "blocked" in VARIANT:
+            self.skipTest("building them all takes long, so the others are left to the simulator")
+        self.check(f"relatives --variant {VARIANT} --size 600011")
+
     def test_safeguards_give_the_same_answers(self):
         """Patience 0 takes the look-back's fallback at every tile; depth 0 bisects every pivot."""
-        if not {"patience", "depth"} & self.parameters.keys():
+        if "patience" not in self.parameters and 0 not in self.parameters.get("depth", ()):
             self.skipTest("it has none")
         types = "u32" if self.variant["primitive"] in ("sort", "pack") else "u32,f32"
         size = 600011 if self.variant["class"] == "cpu" else 30011
@@ -84,6 +91,11 @@ class Oclgrind(VariantCase):
     def test_has_no_race_and_stays_in_bounds(self):
         size = 1201 if self.variant["class"] == "cpu" else 401
         self.simulate(f"--config {self.config(**SMALL)} --size 0,1,97,{size}")
+
+    def test_relatives_have_no_race_and_stay_in_bounds(self):
+        size = 1201 if self.variant["class"] == "cpu" else 151
+        expected = IN_TINY_GROUPS + TEXTBOOK * (self.variant["class"] == "textbook")
+        self.simulate(f"relatives --config {self.config(**SMALL)} --size 0,{size}", also_expected=expected)
 
     def test_has_no_race_among_cores_or_in_the_fallback(self):
         if VARIANT.endswith(("chained", "blocked")):
@@ -120,6 +132,20 @@ class Matrix(VariantCase):
             IN_TINY_GROUPS,
             under=OCLGRIND[:1],
         )
+
+    def test_relatives_are_right_for_each_kind_of_type(self):
+        if self.variant["class"] in ("textbook", "portable") or "two-pass" in VARIANT:
+            self.skipTest("its steps are those of another variant")
+        line = {
+            "reduce": "argmin argmax --type i8,u16,f32,i64,f64",
+            "scan": "scan --reverse --exclusive --type u8,f64 --op add,first",
+            "segscan": "segreduce reduce-by-key --type u8,f64 --value-type i16,f32 --op add,last",
+            "pack": "partition unpack unique --type u8,f64",
+            "sort": "argsort segsort --type i8,f64 --descending --out-of-place",
+        }[self.variant["primitive"]]
+        size = 701 if self.variant["class"] == "cpu" else 75
+        config = self.config(**SMALL | {"group": 8, "lanes": 4, "vector": 8})
+        self.check(f"{line} --config {config} --size {size}", IN_TINY_GROUPS, under=OCLGRIND[:1])
 
 
 class Subgroups(VariantCase):

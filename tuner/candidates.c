@@ -111,10 +111,9 @@ static pt_space make_space(const pt_candidates *c)
     return (pt_space){c->count, axes, values};
 }
 
-void pt_list_candidates(pt_candidates *candidates, const pt_goal *goal, const pt_limits *limits,
-                        const pt_limits *known)
+static void add_all(pt_candidates *candidates, const pt_goal *goal, const pt_limits *known)
 {
-    *candidates = (pt_candidates){limits, .problem = goal->input[0].problem};
+    const pt_limits *limits = candidates->limits;
     const pt_variant *variant = NULL;
     for (unsigned i = 0; (variant = pt_default_variant(limits, pt_family(&candidates->problem), i));
          i++)
@@ -125,6 +124,34 @@ void pt_list_candidates(pt_candidates *candidates, const pt_goal *goal, const pt
             add_start(candidates, *other, known);
     for (size_t i = 0; i < candidates->starts; i++)
         add_combinations(candidates, candidates->list[i]);
+}
+
+/* There are few, so each is a start. */
+static void add_held(pt_candidates *c, const pt_goal *goal, const pt_image *image)
+{
+    for (const pt_image_entry *entry = image->entries; entry < image->entries + image->entry_count;
+         entry++) {
+        pt_error other = {0};
+        pt_config config;
+        if (pt_config_parse(&config, entry->config, c->limits, &c->problem, &other) &&
+            pt_item_admits(goal->item, config.stage[0].variant) && pt_image_holds(image, &config)) {
+            pt_candidate candidate = {.variant = config.stage[0].variant};
+            memcpy(candidate.value, config.stage[0].value, sizeof candidate.value);
+            add_if_accepted(c, candidate);
+            c->starts = c->count;
+        }
+        pt_error_clear(&other);
+    }
+}
+
+void pt_list_candidates(pt_candidates *candidates, const pt_goal *goal, const pt_limits *limits,
+                        const pt_limits *known, const pt_image *image)
+{
+    *candidates = (pt_candidates){limits, .problem = goal->input[0].problem};
+    if (image && image->path)
+        add_held(candidates, goal, image);
+    else
+        add_all(candidates, goal, known);
     candidates->space = make_space(candidates);
 }
 

@@ -23,7 +23,7 @@ typedef struct pt_candidates {
 /* Suggestions are made from `known`, which may say less than `limits`. Unless the goal names its
  * variants, textbook ones are left out, and so are those that are not safe on the device. */
 void pt_list_candidates(pt_candidates *candidates, const pt_goal *goal, const pt_limits *limits,
-                        const pt_limits *known);
+                        const pt_limits *known, const pt_image *image);
 void pt_candidates_release(pt_candidates *candidates);
 
 /* Children are as suggested. */

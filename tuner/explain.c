@@ -70,7 +70,7 @@ void pt_explain_goal(FILE *out, const pt_goal *goal, const pt_limits *limits,
                      const pt_limits *known)
 {
     pt_candidates candidates;
-    pt_list_candidates(&candidates, goal, limits, known);
+    pt_list_candidates(&candidates, goal, limits, known, NULL);
     size_t edges[2];
     pt_range_edges(limits, &candidates.problem, edges);
     fprintf(out,

@@ -96,7 +96,11 @@ static void add_standing_choices(pt_tuner *tuner, final *f, const pt_candidates 
         choice.chosen_by != PT_BY_SUGGESTION &&
         pt_item_admits(tuner->goal->item, choice.config.stage[0].variant))
         add_standing_choice(tuner, f, &choice.config);
-    pt_config_suggest(&choice.config, candidates->list[0].variant, candidates->limits, &c->problem);
+    if (tuner->image.path)
+        choice.config = pt_candidate_config(candidates, 0);
+    else
+        pt_config_suggest(&choice.config, candidates->list[0].variant, candidates->limits,
+                          &c->problem);
     add_standing_choice(tuner, f, &choice.config);
     pt_error_clear(&none);
     pt_tuning_release(&tuning);
@@ -218,12 +222,13 @@ static pt_finding tune_goal(pt_tuner *tuner, double share_ns)
         return (pt_finding){.reason = misfit.message, .refused = true};
     const pt_limits known = pt_known_limits(&device->limits, tuner->ignores_topology);
     pt_candidates candidates;
-    pt_list_candidates(&candidates, tuner->goal, &device->limits, &known);
+    pt_list_candidates(&candidates, tuner->goal, &device->limits, &known, &tuner->image);
     pt_finding finding = {.refused = true};
     if (candidates.count > 0)
         finding = search_and_race(tuner, &candidates, share_ns);
     else
-        finding.reason = pt_or_abort(strdup("every variant refuses it on this device"));
+        finding.reason = pt_or_abort(strdup(
+            tuner->image.path ? "the image lacks it" : "every variant refuses it on this device"));
     pt_candidates_release(&candidates);
     if (finding.kind != PT_NOTHING_FOUND && tuner->error->status == PT_OK)
         store(tuner, &finding);

@@ -48,6 +48,7 @@ struct pt_tuner {
     pt_worker *worker; /* started */
     const pt_topology *topology;
     const char *profile_path;
+    pt_image image; /* if it has a path, the search is among what it holds */
     pt_journal *journal;
     json_t *t4; /* or NULL */
     pt_strategy strategy;

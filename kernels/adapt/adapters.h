@@ -19,14 +19,17 @@ static inline void pt_suggest_each(const pt_limits *limits, const pt_problem *pr
 {
     const bool wide = limits->kind == PT_GPU || limits->caps_loops;
     value[PT_EACH_WIDTH] = wide ? pt_suggest_group(limits, 256) : 1;
-    value[PT_EACH_STRETCH] = wide ? 1 : 1 << 16;
+    value[PT_EACH_STRETCH] = wide ? 1 : limits->kind == PT_CPU ? 1 << 16 : 0; /* 0 for all */
 }
 
 static inline void pt_launch_stretches(pt_launcher *l, const char *kernel, size_t count,
                                        const unsigned *value, const pt_arg *args)
 {
     const size_t group = value[PT_EACH_WIDTH];
-    pt_launch(l, kernel, pt_ceil_div(count, group * value[PT_EACH_STRETCH]), group, args);
+    pt_launch(l, kernel,
+              value[PT_EACH_STRETCH] ? pt_ceil_div(count, group * value[PT_EACH_STRETCH])
+                                     : count > 0,
+              group, args);
 }
 
 #endif

@@ -5,7 +5,7 @@ KERNEL void announce(global const U *in, ulong in_at, ulong count, global const 
                      global U *out, ulong out_at, global ulong *index, ulong index_at,
                      ulong identity)
 {
-    if (get_global_id(0) == 0) {
+    if (OWN_FIRST == 0) {
         index[index_at] = *best;
         out[out_at] = count > 0 ? in[in_at + *best] : (U)identity;
     }

@@ -52,7 +52,7 @@ KERNEL void make_stand_ins(global const U *keys, ulong keys_at, ulong count, ulo
     if (segments == 0)
         return;
     offsets += offsets_at;
-    ulong segment = find_segment(offsets, segments, get_global_id(0) * STRETCH);
+    ulong segment = find_segment(offsets, segments, OWN_FIRST);
     FOR_EACH (i, count) {
         while (segment + 1 < segments && offsets[segment + 1] <= i)
             segment++;

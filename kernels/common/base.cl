@@ -7,7 +7,8 @@
  * MAPPED, MAP(x, i)           the input's type, and what turns that into T FILTERED, KEEP(x, i) the
  * flags are a predicate's TOTALS, KEYED                   a segmented reduce; its segments are runs
  * of keys, of type VALUE PARTITION, UNPACK, UNIQUE       relatives of pack DESCENDING, HAS_VALUES,
- * VALUE   sort ON_GPU, ON_OCLGRIND, LOCAL_BYTES, BACKEND_<NAME>
+ * VALUE   sort ON_GPU, ON_FPGA, ON_OCLGRIND, LOCAL_BYTES, BACKEND_<NAME>
+ *   RESTRICT                        `restrict`, for a pipeline whose arrays do not overlap
  *
  * and the variant's parameters. Scalar kernel arguments are ulong, and a span is a pointer
  * followed by an offset in elements. */
@@ -59,10 +60,20 @@
 #define ON_HOST_ISA 0
 #endif
 
-INLINE uint item_id(void)
-{
-    return GROUP == 1 ? 0 : (uint)get_local_id(0);
-}
+/* An FPGA's compiler makes a pipeline only of a kernel that never asks which work-item it is. */
+#if GROUP == 1
+#define item_id() 0u
+#else
+#define item_id() ((uint)get_local_id(0))
+#endif
+
+#if ON_FPGA
+#define GROUP_NUMBER 0
+#define GROUP_COUNT 1
+#else
+#define GROUP_NUMBER get_group_id(0)
+#define GROUP_COUNT get_num_groups(0)
+#endif
 
 INLINE void group_barrier(void)
 {
@@ -89,16 +100,16 @@ INLINE void put_words(uint *word, uint words, ulong bits)
 {
     word[0] = (uint)bits;
     if (words > 1)
-        word[1] = (uint)(bits >> 32);
+        word[1] = (uint)(bits >> 16 >> 16); /* a ulong may be a uint */
 }
 
 INLINE ulong get_words(const uint *word, uint words)
 {
-    return words > 1 ? (ulong)word[1] << 32 | word[0] : word[0];
+    return words > 1 ? (ulong)word[1] << 16 << 16 | word[0] : word[0];
 }
 
 /* How many bits it takes to write `x`. */
 INLINE uint bit_width(ulong x)
 {
-    return 64 - (uint)clz(x);
+    return 8 * sizeof x - (uint)clz(x);
 }

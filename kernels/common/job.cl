@@ -15,9 +15,8 @@ typedef struct {
     bool is_mapped; /* or else `in` holds T, as a reduce's partial results are */
 } job_t;
 
-#ifndef RESTRICT
-#define RESTRICT
-#endif
+/* The host reads 64 bits, even from a device whose ulong is a uint. */
+#define KEPT_PARTS (8 / sizeof(ulong))
 
 /* PT_JOB_ARGS on the host. */
 #define JOB_PARAMS                                                                                 \
@@ -28,8 +27,9 @@ typedef struct {
 
 #define JOB                                                                                        \
     {                                                                                              \
-        in + in_at, flags + flags_at, out + out_at, kept + kept_at, keys_in + keys_in_at,          \
-            keys_out + keys_out_at, count, available, fold_seed(initial, seeded), true             \
+        in + in_at, flags + flags_at, out + out_at, kept + kept_at *KEPT_PARTS,                    \
+            keys_in + keys_in_at, keys_out + keys_out_at, count, available,                        \
+            fold_seed(initial, seeded), true                                                       \
     }
 
 /* What lies in memory as the skeleton wants it, and so can be moved in wide accesses. */
@@ -67,5 +67,15 @@ INLINE bool load_flag(const job_t *job, ulong i)
     return KEEP(job->in[i], i);
 #else
     return HAS_FLAGS && (job->flags[i] != 0 || (TOTALS && i == 0));
+#endif
+}
+
+INLINE void store_kept(const job_t *job, ulong kept)
+{
+    for (uint part = 0; part < KEPT_PARTS; part++)
+#ifdef __ENDIAN_LITTLE__
+        job->kept[part] = part == 0 ? kept : 0;
+#else
+        job->kept[part] = part == KEPT_PARTS - 1 ? kept : 0;
 #endif
 }

@@ -51,7 +51,7 @@ INLINE T combine(T a, T b)
 #define T_WORDS CEIL_DIV(T_BITS, 32)
 
 #if T_STRUCT
-typedef ulong8 initial_t;
+typedef uint16 initial_t;
 #else
 typedef ulong initial_t;
 #endif

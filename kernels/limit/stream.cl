@@ -5,8 +5,8 @@
 INLINE void move_share(global const vec *in, global vec *out, ulong count, bool reads, bool writes,
                        bool stream, vec *seen)
 {
-    const ulong share = CEIL_DIV(count, get_num_groups(0) * GROUP * ROWS) * GROUP * ROWS;
-    const ulong begin = LESSER(get_group_id(0) * share, count);
+    const ulong share = CEIL_DIV(count, GROUP_COUNT * GROUP * ROWS) * GROUP * ROWS;
+    const ulong begin = LESSER(GROUP_NUMBER * share, count);
     const ulong end = LESSER(begin + share, count);
     const ulong stretch = (end - begin) / ROWS;
     for (ulong i = begin + item_id(); i < begin + stretch; i += GROUP) {
@@ -35,7 +35,7 @@ INLINE void move_share(global const vec *in, global vec *out, ulong count, bool 
 }
 
 /* Counts are in vectors. With `audit`, all words that were only read are xor-ed into `sum`. */
-KERNEL void move(global const T *in, ulong in_at, global T *out, ulong out_at,
+KERNEL void move(global const T *RESTRICT in, ulong in_at, global T *RESTRICT out, ulong out_at,
                  global const T *flags, ulong flags_at, ulong copied, ulong read, ulong filled,
                  ulong flags_read, ulong stream, global uint *sum, ulong audit)
 {
@@ -59,5 +59,9 @@ KERNEL void move(global const T *in, ulong in_at, global T *out, ulong out_at,
     for (uint i = 0; i < VECTOR; i++)
         word ^= lanes[i];
     if (audit || word == 0x9e3779b9u) /* the second test keeps the loads when there is no audit */
+#if ON_FPGA
+        *sum ^= word;
+#else
         atomic_xor(sum, word);
+#endif
 }

@@ -39,5 +39,5 @@ INLINE void store_element(const job_t *job, sum_t *carry, ulong i, T x, bool kee
 INLINE void store_total(const job_t *job, sum_t total)
 {
     if (!UNPACK && !PARTITION)
-        *job->kept = total;
+        store_kept(job, total);
 }

@@ -83,5 +83,5 @@ INLINE void store_element(const job_t *job, sum_t *carry, ulong i, T x, bool hea
 INLINE void store_total(const job_t *job, sum_t total)
 {
     if (TOTALS)
-        *job->kept = total.heads;
+        store_kept(job, total.heads);
 }

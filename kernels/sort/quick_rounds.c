@@ -13,9 +13,7 @@ void pt_quick_run(pt_launcher *l, const pt_job *job, pt_quick_shape shape)
     const size_t group = shape.group;
     const pt_records sides[] = {pt_records_in(job), pt_scratch_records(l, job, job->count),
                                 pt_records_out(job)};
-    unsigned sampled = 0;
-    for (size_t rest = job->count; rest > 0; rest /= 2)
-        sampled += shape.depth;
+    const unsigned sampled = pt_sampled_levels(job->count, shape.depth);
     const size_t most_small = pt_max(job->count / (cores * shape.shares), shape.least_share);
     if (job->count <= most_small) {
         pt_launch(l, "finish_alone", 1, group,

@@ -21,6 +21,14 @@ typedef struct pt_quick_shape {
 /* The local memory of the stack. */
 enum { PT_QUICK_STACK_BYTES = 130 * 32 };
 
+static inline unsigned pt_sampled_levels(size_t count, unsigned depth)
+{
+    unsigned levels = 0;
+    for (; count > 0; count /= 2)
+        levels += depth;
+    return levels;
+}
+
 void pt_quick_run(pt_launcher *l, const pt_job *job, pt_quick_shape shape);
 
 #endif

@@ -35,7 +35,8 @@ typedef struct {
 
 /* A kernel's parameters for PT_RECORDS_ARGS, and the records_t that they make. */
 #define RECORDS_PARAMS(name)                                                                       \
-    global U *name##_keys, ulong name##_keys_at, global VALUE *name##_values, ulong name##_values_at
+    global U *RESTRICT name##_keys, ulong name##_keys_at, global VALUE *RESTRICT name##_values,    \
+        ulong name##_values_at
 #define RECORDS(name) records(name##_keys + name##_keys_at, name##_values + name##_values_at)
 
 INLINE records_t records(global U *key, global VALUE *value)

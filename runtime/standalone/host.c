@@ -7,11 +7,11 @@
 
 extern const pt_tuning pt_exported_tuning;
 
-bool pt_host_tuning(pt_tuning *tuning, const char *path, pt_error *error)
+bool pt_host_tuning(pt_tuning *tuning, const char *path, const char *image_path, pt_error *error)
 {
     *tuning = pt_exported_tuning;
-    return !path || !*path ||
-           pt_fail(error, PT_INVALID, "an export holds its profiles, and reads none");
+    return ((!path || !*path) && (!image_path || !*image_path)) ||
+           pt_fail(error, PT_INVALID, "an export reads no profile and no image");
 }
 
 void pt_tuning_release(pt_tuning *tuning)

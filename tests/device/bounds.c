@@ -65,7 +65,7 @@ static void a_sort_takes_one_copy_of_the_data_and_little_more(void **state)
         if ((*v)->primitive != PT_SORT || !is_bound(*v))
             continue;
         const size_t scratch = run_variant(*v, (pt_problem){PT_SORT, PT_U32, .in_place = true},
-                                           (pt_job){.count = COUNT, keys, keys});
+                                           (pt_job){.count = COUNT, .in = keys, .out = keys});
         assert_in_range(scratch, COUNT * sizeof(cl_uint),
                         COUNT * sizeof(cl_uint) + scratch_allowance(COUNT * sizeof(cl_uint)));
     }

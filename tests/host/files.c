@@ -113,7 +113,7 @@ static void a_damaged_npy_header_is_refused_or_gives_the_same_bytes(void **folde
     static const uint16_t elements[] = {1, 2, 3, 4, 5, 6};
     pt_error error = {0};
     size_t size = 0;
-    assert_worked(pt_array_write("x.npy", PT_U16, elements, 6, &error), &error);
+    assert_worked(pt_array_write("x.npy", PT_U16, elements, 6, 0, &error), &error);
     char *good = pt_read_file("x.npy", 999, &size, &error);
     for (uint64_t trial = 0; trial < 600; trial++) {
         char bytes[PT_NPY_WRITTEN_BYTES + sizeof elements];

@@ -88,12 +88,12 @@ static void assert_baseline_is_right(const pt_routine *routine, pt_case c)
     c.seeded = c.problem.exclusive && !pt_ops[c.problem.op].has_identity;
     c.segment_length = 9;
     c.kept = 0.4;
-    pt_generate_input(&c, 0, in);
-    pt_generate_flags(&c, 0, flags);
+    pt_generate(&c, PT_IN, 0, in);
+    pt_generate(&c, PT_FLAGS, 0, flags);
     if (c.problem.value_type)
-        pt_generate_values(&c, 0, values);
+        pt_generate(&c, PT_VALUES_IN, 0, values);
     const pt_operands expected = {c.problem, c.size, in,       flags,    values,
-                                  out[0],    out[1], &kept[0], c.seeded, pt_generate_initial(&c)};
+                                  out[0],    out[1], &kept[0], c.seeded, pt_generate_initial(&c).word[0]};
     solve(expected);
     pt_routine_call call = {.host = expected};
     call.host.out = out[2];

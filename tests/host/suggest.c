@@ -123,8 +123,8 @@ static void a_pci_device_is_near_the_cores_of_its_socket(void **state)
 
 static void the_tightest_control_group_above_the_process_counts(void **folder)
 {
-    pt_make_folders("proc/self");
-    pt_make_folders("sys/fs/cgroup/pod/box");
+    pt_make_folders("proc/self", 0700);
+    pt_make_folders("sys/fs/cgroup/pod/box", 0700);
     write_text("proc/self/cgroup", "0::/pod/box\n");
     write_text("sys/fs/cgroup/pod/cpu.max", "250000 100000\n");
     write_text("sys/fs/cgroup/pod/box/cpu.max", "max 100000\n");
@@ -136,8 +136,8 @@ static void the_tightest_control_group_above_the_process_counts(void **folder)
 
 static void the_older_control_groups_are_read_too(void **folder)
 {
-    pt_make_folders("proc/self");
-    pt_make_folders("sys/fs/cgroup/cpu,cpuacct");
+    pt_make_folders("proc/self", 0700);
+    pt_make_folders("sys/fs/cgroup/cpu,cpuacct", 0700);
     write_text("proc/self/cgroup", "4:memory:/\n2:cpu,cpuacct:/docker/not-mounted\n");
     write_text("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
     write_text("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
