@@ -103,7 +103,9 @@ bool pt_parse_share(const char *text, double *share, pt_error *error)
 pt_words pt_figure_words(double value, const char *unit)
 {
     pt_words words = {"-"};
-    if (value > 0)
+    if (value > 0 && value < 0.1 && *unit != '%')
+        snprintf(words.text, sizeof words.text, "%.2g%s", value, unit);
+    else if (value > 0)
         snprintf(words.text, sizeof words.text, "%.*f%s",
                  *unit == '%' ? 0 : (value < 9.995) + (value < 99.95), value, unit);
     return words;

@@ -1,10 +1,10 @@
 """Measures the gate: how often it cries wolf, and how often it catches a slowdown.
 
-usage: gate.py PRIMTUNE FOLDER [PAIRS]
+usage: gate.py PRIMTUNE FOLDER [RUNS]
 
-Fills FOLDER with PAIRS (default 10) paired runs of `bench ci` on unchanged code, keeping those that
-are there. Paired mode is judged on each pair, both ways round. Two-file mode is judged on runs from
-different pairs, so its comparisons overlap. A slowdown is one case's recorded samples, multiplied.
+Fills FOLDER with RUNS (default 20) runs of `bench ci` on unchanged code, and as many again in pairs,
+keeping those that are there. Every two runs are compared, and every pair, both ways round, so the
+comparisons overlap. A slowdown is one case's recorded samples, multiplied.
 """
 
 import copy
@@ -24,13 +24,20 @@ Json = dict[str, Any]
 SLOWED_COMPARISONS = 60  # of the two-file ones, drawn at random
 
 
-def fill(program: str, folder: Path, count: int) -> list[tuple[Path, Path]]:
-    folder.mkdir(parents=True, exist_ok=True)
+def fill_runs(program: str, folder: Path, count: int) -> list[Path]:
+    runs = [folder / f"run-{i}.json" for i in range(count)]
+    for run in runs:
+        if not run.exists():
+            subprocess.run([program, "bench", "ci", "-o", run], check=True, stdout=sys.stderr)
+    return runs
+
+
+def fill_pairs(program: str, folder: Path, count: int) -> list[tuple[Path, Path]]:
     pairs = [(folder / f"{i}-a.json", folder / f"{i}-b.json") for i in range(count)]
     for pair in pairs:
         if not all(side.exists() for side in pair):
             sides = [shlex.join([program, "bench", "ci", "-o", str(side)]) for side in pair]
-            subprocess.run([program, "compare", "--paired", *sides], check=False)
+            subprocess.run([program, "compare", "--paired", *sides], check=False, stdout=sys.stderr)
     return pairs
 
 
@@ -83,10 +90,12 @@ def report(program: str, mode: str, comparisons: list[tuple[Path, Path]], factor
 def main() -> None:
     if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
-    program = sys.argv[1]
-    pairs = fill(program, Path(sys.argv[2]), int(sys.argv[3]) if len(sys.argv) > 3 else 10)
-    apart = [(a, b) for x, y in itertools.permutations(pairs, 2) for a in x for b in y]
-    report(program, "two files", apart, 1.25)
+    program, folder = sys.argv[1], Path(sys.argv[2])
+    count = int(sys.argv[3]) if len(sys.argv) > 3 else 20
+    folder.mkdir(parents=True, exist_ok=True)
+    runs = fill_runs(program, folder, count)
+    pairs = fill_pairs(program, folder, count // 2)
+    report(program, "two files", list(itertools.permutations(runs, 2)), 1.25)
     report(program, "paired", pairs + [(b, a) for a, b in pairs], 1.10)
 
 

@@ -114,6 +114,14 @@ static bool borrow_configs(cli_state *cli, json_t *borrowed)
     return cli->error.status == PT_OK;
 }
 
+/* After the drivers: Intel's needs its own oneTBB, and would get the peer's. */
+static bool find_peers(cli_state *cli)
+{
+    return !cli->option[OPT_PEERS] || pt_peers()[0] ||
+           pt_fail(&cli->error, PT_INVALID,
+                   "no peer was built; install libboost-dev, libtbb-dev or libhwy-dev and rebuild");
+}
+
 static int run(cli_state *cli)
 {
     pt_baton baton = pt_baton_find();
@@ -121,14 +129,10 @@ static int run(cli_state *cli)
     int status = EXIT_BAD_USE;
 
     const bool plain = cli->operand_count > 0 || cli->option[OPT_CONFIG];
-    if (cli->option[OPT_PEERS] && !pt_peers()[0])
-        pt_fail(&cli->error, PT_INVALID,
-                "no peer was built; install libboost-dev, libtbb-dev or libhwy-dev and rebuild");
-    else if (cli_suite(cli, plain ? NULL : "quick", 1 << 24, &b.suite) && plan_sampling(cli, &b) &&
-             borrow_configs(cli, b.borrowed) && cli_check_output(cli, cli->option[OPT_OUTPUT]) &&
-             pt_host_tuning(&b.tuning, cli->option[OPT_PROFILE], cli->option[OPT_IMAGE],
-                            &cli->error) &&
-             cli_find_devices(cli) && (!is_in_rounds(&b) || cli_empty_caches(cli))) {
+    if (cli_suite(cli, plain ? NULL : "quick", 1 << 24, &b.suite) && plan_sampling(cli, &b) &&
+        borrow_configs(cli, b.borrowed) && cli_check_output(cli, cli->option[OPT_OUTPUT]) &&
+        pt_host_tuning(&b.tuning, cli->option[OPT_PROFILE], cli->option[OPT_IMAGE], &cli->error) &&
+        cli_find_devices(cli) && find_peers(cli) && (!is_in_rounds(&b) || cli_empty_caches(cli))) {
         b.document = pt_new_results(&cli->topology);
         cli_record_command(cli, b.document);
         const bool completed = cli_for_each_device(cli, CLI_USES_CACHE, measure, &b);

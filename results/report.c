@@ -54,7 +54,13 @@ static void write_answer_row(pt_text *out, pt_rows primitive)
              pt_figure_words(pt_number_of(result, "bytes") / best.ns, "").text,
              pt_figure_words(pt_number_of(result, "speedup"), "\u00d7").text,
              pt_figure_words(100 * pt_number_of(result, "limit_fraction"), "%").text);
-    cell(out, "<td><code>", pt_text_of(result, "config"), "</code>\n");
+    pt_print(out, "<td><code>");
+    char *config = pt_or_abort(strdup(pt_text_of(result, "config")));
+    char *rest = NULL;
+    for (char *part = strtok_r(config, ",", &rest); part; part = strtok_r(NULL, ",", &rest))
+        cell(out, part == config ? "" : ",<wbr>", part, "");
+    free(config);
+    pt_print(out, "</code>\n");
 }
 
 static void write_answer(pt_text *out, const pt_study *study)

@@ -6,37 +6,56 @@
 #include "escape.h"
 #include "units.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* ---- Rankings ---- */
 
-static int by_time(const void *a, const void *b)
+static int by_rate(const void *a, const void *b)
 {
-    return pt_compare_doubles(&((const pt_row *)a)->ns, &((const pt_row *)b)->ns);
+    const pt_row *x = a;
+    const pt_row *y = b;
+    return pt_compare_doubles(&(double){pt_rate(y, y->ns)}, &(double){pt_rate(x, x->ns)});
 }
 
-/* A bar for the fastest row of each device or variant. */
-static void rank(pt_gallery *gallery, pt_rows rows, pt_key key)
+/* The fastest row of the size that is nearest to `size`. */
+static pt_row fastest_near(pt_rows rows, size_t size)
+{
+    pt_rows nearest = {NULL, NULL};
+    PT_EACH_GROUP (group, rows, PT_KEY_SIZE)
+        if (!nearest.begin ||
+            (double)group.begin->key[PT_KEY_SIZE] * (double)nearest.begin->key[PT_KEY_SIZE] <=
+                (double)size * (double)size)
+            nearest = group;
+    return pt_fastest(nearest.begin ? nearest : rows);
+}
+
+/* A bar for each device or variant. One that was not measured at that size says what stands for it.
+ */
+static void rank(pt_gallery *gallery, pt_rows rows, pt_key key, size_t size)
 {
     const bool of_devices = key == PT_KEY_DEVICE;
-    if (rows.begin == rows.end ||
-        !pt_open_figure(gallery, rows.begin->input_name, rows.begin->key[PT_KEY_SIZE],
+    if (!pt_open_figure(gallery, rows.begin->input_name, size,
                         of_devices ? "" : rows.begin->device_name))
         return;
     pt_row *bests = pt_or_abort(calloc((size_t)(rows.end - rows.begin), sizeof *bests));
     size_t count = 0;
     PT_EACH_GROUP (group, rows, key)
-        bests[count++] = pt_fastest(group);
-    qsort(bests, count, sizeof *bests, by_time);
+        bests[count++] = fastest_near(group, size);
+    qsort(bests, count, sizeof *bests, by_rate);
     for (const pt_row *best = bests; best < bests + count; best++) {
         const char *config = pt_text_of(best->result, "config");
-        char *variant = pt_or_abort(strndup(config, (size_t)pt_variant_length(config)));
-        pt_draw_bar(&gallery->text, of_devices ? best->device_name : variant, bests->ns / best->ns,
+        const bool is_off = best->key[PT_KEY_SIZE] != size;
+        char *name =
+            pt_or_abort(pt_format("%.*s%s%s", of_devices ? INT_MAX : pt_variant_length(config),
+                                  of_devices ? best->device_name : config, is_off ? ", at " : "",
+                                  is_off ? pt_size_words(best->key[PT_KEY_SIZE]).text : ""));
+        pt_draw_bar(&gallery->text, name, pt_rate(best, best->ns) / pt_rate(bests, bests->ns),
                     (unsigned)best->key[PT_KEY_DEVICE],
                     pt_figure_words(pt_rate(best, best->ns), "").text);
-        free(variant);
+        free(name);
     }
     free(bests);
     pt_close_figure(gallery);
@@ -46,7 +65,7 @@ static void rank(pt_gallery *gallery, pt_rows rows, pt_key key)
 static pt_rows shared_size(pt_rows input)
 {
     pt_rows rows = {input.begin, input.begin};
-    for (size_t least = pt_count_groups(input, PT_KEY_DEVICE); least > 1 && rows.begin == rows.end;
+    for (size_t least = pt_count_groups(input, PT_KEY_DEVICE); least > 0 && rows.begin == rows.end;
          least--)
         rows = pt_largest_with(input, PT_KEY_DEVICE, least);
     return rows;
@@ -55,14 +74,19 @@ static pt_rows shared_size(pt_rows input)
 void pt_figures_of_devices(pt_gallery *gallery, const pt_study *study)
 {
     PT_EACH_GROUP (input, study->latest, PT_KEY_INPUT)
-        rank(gallery, shared_size(input), PT_KEY_DEVICE);
+        if (pt_count_groups(input, PT_KEY_DEVICE) > 1)
+            rank(gallery, input, PT_KEY_DEVICE, shared_size(input).begin->key[PT_KEY_SIZE]);
 }
 
 void pt_figures_of_variants(pt_gallery *gallery, const pt_study *study)
 {
-    PT_EACH_GROUP (input, study->latest, PT_KEY_INPUT)
-        PT_EACH_GROUP (device, input, PT_KEY_DEVICE)
-            rank(gallery, pt_largest_with(device, PT_KEY_VARIANT, 2), PT_KEY_VARIANT);
+    PT_EACH_GROUP (input, study->latest, PT_KEY_INPUT) {
+        PT_EACH_GROUP (device, input, PT_KEY_DEVICE) {
+            const pt_rows rows = pt_largest_with(device, PT_KEY_VARIANT, 2);
+            if (rows.begin != rows.end)
+                rank(gallery, rows, PT_KEY_VARIANT, rows.begin->key[PT_KEY_SIZE]);
+        }
+    }
 }
 
 /* ---- Parameters ---- */

@@ -69,7 +69,8 @@ static void write_crossing(pt_text *out, const char *lead, crossing c)
     if (c.measured && c.from && c.has_lost)
         pt_print(out, "%s <b>from %s</b>", lead, pt_size_words(c.from).text);
     else if (c.measured)
-        pt_print(out, "%s <b>%s</b>", lead, c.from ? "at every size" : "not at the largest size");
+        pt_print(out, "%s <b>%s</b>", lead,
+                 c.from ? "at every size" : "not yet at the largest size");
 }
 
 static void draw(pt_text *out, pt_rows input, size_t sizes)
@@ -100,8 +101,8 @@ static void draw(pt_text *out, pt_rows input, size_t sizes)
         {"last cache", per_byte * pt_number_of(best.device, "last_cache_bytes")}};
     pt_draw_lines(out, p.lines, p.count, marks, PT_LENGTH(marks));
     pt_print(out, "<p>");
-    write_crossing(out, "Beats serial", resident);
-    write_crossing(out, "; with transfers,", moved);
+    write_crossing(out, "Beats serial:", resident);
+    write_crossing(out, ". With transfers:", moved);
     pt_print(out, "</p>");
     free(points);
 }

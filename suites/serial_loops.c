@@ -64,8 +64,8 @@ static uint64_t start_of(const pt_operands *o)
         return pt_identity(type, problem->primitive == PT_ARGMIN ? PT_MIN : PT_MAX);
     if (pt_ops[problem->op].has_identity || o->count == 0)
         return pt_identity(type, problem->op);
-    return pt_load_bits(o->values_in ? o->values_in : o->in, pt_types[type].size,
-                        problem->reverse ? o->count - 1 : 0);
+    return pt_load_bits(problem->primitive == PT_REDUCE_BY_KEY ? o->values_in : o->in,
+                        pt_types[type].size, problem->reverse ? o->count - 1 : 0);
 }
 
 static const char *run_loops(pt_routine_call *call)

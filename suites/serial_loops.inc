@@ -159,7 +159,7 @@ INLINE void NAME(fold)(const pt_operands *o, pt_op op, T start)
         NAME(reduce)(o, op, start);
     else if (o->offsets)
         NAME(totals_by_offsets)(o, op, start);
-    else if (o->kept)
+    else if (pt_primitives[o->problem.primitive].shrinks)
         NAME(totals)(o, op, start);
     else if (o->problem.reverse)
         NAME(reverse_scan)(o, op, start);

@@ -61,12 +61,11 @@ static bool fill_inputs(pt_workload *w, pt_error *error)
     return true;
 }
 
-static bool write_bytes(const pt_workload *w, const pt_mirror *array, size_t first, size_t bytes,
-                        pt_error *error)
+static bool write_bytes(const pt_workload *w, const pt_mirror *array, size_t bytes, pt_error *error)
 {
     return bytes == 0 || pt_cl_ok(error,
-                                  clEnqueueWriteBuffer(w->queue, array->device, CL_TRUE, first,
-                                                       bytes, array->host + first, 0, NULL, NULL),
+                                  clEnqueueWriteBuffer(w->queue, array->device, CL_TRUE, 0, bytes,
+                                                       array->host, 0, NULL, NULL),
                                   "clEnqueueWriteBuffer");
 }
 
@@ -74,10 +73,10 @@ static bool write_bytes(const pt_workload *w, const pt_mirror *array, size_t fir
 static bool upload(pt_workload *w, pt_error *error)
 {
     for (const pt_mirror *array = w->array; array < w->array + PT_OUT; array++) {
-        if (!write_bytes(w, array, 0, array->bytes, error))
+        if (!write_bytes(w, array, array->bytes, error))
             return false;
         const double start = pt_now_ns();
-        if (!write_bytes(w, array, byte_of(array, 0), array->count * array->element_size, error) ||
+        if (!write_bytes(w, array, array->count * array->element_size, error) ||
             !pt_cl_ok(error, clFinish(w->queue), "clFinish"))
             return false;
         w->upload_ns += array->host ? pt_now_ns() - start : 0;
@@ -192,7 +191,7 @@ bool pt_workload_poison(pt_workload *w, bool on_device, pt_error *error)
         if (array->host)
             memset(array->host, POISON, array->bytes);
         if (array->host && on_device)
-            write_bytes(w, array, 0, array->bytes, error);
+            write_bytes(w, array, array->bytes, error);
     }
     return error->status == PT_OK && pt_cl_ok(error, clFinish(w->queue), "clFinish");
 }

@@ -68,7 +68,7 @@ foreach(source IN LISTS programs)
 endforeach()
 
 target_link_options(device-failures PRIVATE
-    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free)
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=realpath,--wrap=free)
 set_property(TEST device/failures APPEND PROPERTY ENVIRONMENT OPENCL_LAYERS=$<TARGET_FILE:layer>)
 set_property(TEST device/twins APPEND PROPERTY ENVIRONMENT "POCL_DEVICES=pthread pthread")
 

@@ -37,7 +37,7 @@ class Flow(Case):
         self.assertEqual(len(validated("primtune.manifest.json", "image")["entries"]), 6)
         self.assert_all_ok("check --max-size 20011", 6)
 
-        self.primtune("tune scan --type f32 --size 2^12 --budget 9 --image primtune.aocx --record t4.json", env=BOARD)
+        self.primtune("tune scan --type f32 --size 2^19 --budget 9 --image primtune.aocx --record t4.json", env=BOARD)
         tried = {r["configuration"]["width"] for r in json.loads(Path("t4.json").read_text())["results"]}
         self.assertEqual(tried, {2, 4})
         [result] = self.assert_all_ok("bench scan --type f32 --size 2^19 --time 1ms --profile primtune-profile.json", 1)

@@ -39,7 +39,7 @@ class Report(Case):
     def test_the_answer_and_the_crossovers_follow_from_the_times(self):
         sections = self.page(run(1, sizes=(1 << 10, 1 << 12, 1 << 14, 1 << 20))).sections
         self.assertRegex(sections["Best"], r"scan u32 2\^20 (0\.9|1\.0)\d [78]\.\d\d 2.00× - scan/chained")
-        self.assertIn("Beats serial from 2^14 ; with transfers, not at the largest size", sections["Sizes"])
+        self.assertIn("Beats serial: from 2^14 . With transfers: not yet at the largest size", sections["Sizes"])
         self.assertFalse({"Devices", "History", "Failures"} & sections.keys())
 
     def test_devices_configs_and_runs_are_set_against_each_other(self):

@@ -172,7 +172,7 @@ class Files(Case):
             "scan --input u.npy --initial -1": "not a value of type u8",
             "scan --input x.npy --descending": "does not apply to scan",
             "pack --input x.npy": "needs --flags",
-            "sort --input x.npy --values u.npy": "go together",
+            "sort --input x.npy --values u.npy": "needs --values-output",
             "scan --input x.npy --config sort/radix-buckets": "is for sort",
         }.items():
             self.refused(f"run {line} -o y.npy", cause)

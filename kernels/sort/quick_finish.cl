@@ -100,7 +100,7 @@ INLINE void finish(local step_memory_t *memory, local part_t *stack, part_t part
         out = skip(out, part.count);
         sorted += part.count;
         part = stack[--depth];
-        spare = skip(spare, -part.count);
+        spare = records(spare.key - part.count, spare.value - (HAS_VALUES ? part.count : 0));
         from = spare;
         global_barrier(); /* what was read from the stack and from `spare` may be written again */
     }

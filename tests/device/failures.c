@@ -15,6 +15,7 @@ static struct {
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
 void *__real_realloc(void *old, size_t size);
 void __real_free(void *old);
+char *__real_realpath(const char *path, char *resolved);
 
 void *__wrap_realloc(void *old, size_t size)
 {
@@ -38,6 +39,12 @@ char *__wrap_strdup(const char *text)
 {
     void *made = __wrap_realloc(NULL, strlen(text) + 1);
     return made ? memcpy(made, text, strlen(text) + 1) : NULL;
+}
+
+char *__wrap_realpath(const char *path, char *resolved)
+{
+    char buffer[PATH_MAX];
+    return __real_realpath(path, buffer) ? __wrap_strdup(buffer) : NULL;
 }
 
 void __wrap_free(void *old)

@@ -92,8 +92,9 @@ static void assert_baseline_is_right(const pt_routine *routine, pt_case c)
     pt_generate(&c, PT_FLAGS, 0, flags);
     if (c.problem.value_type)
         pt_generate(&c, PT_VALUES_IN, 0, values);
-    const pt_operands expected = {c.problem, c.size, in,       flags,    values,
-                                  out[0],    out[1], &kept[0], c.seeded, pt_generate_initial(&c).word[0]};
+    const pt_operands expected = {
+        c.problem, c.size, in,       flags,    values,
+        out[0],    out[1], &kept[0], c.seeded, pt_generate_initial(&c).word[0]};
     solve(expected);
     pt_routine_call call = {.host = expected};
     call.host.out = out[2];
