@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 struct pt_kernel_slot {
     struct pt_kernel_slot *next;
@@ -89,6 +90,34 @@ void pt_launcher_release(pt_launcher *l)
 
 /* ---- The workspace ---- */
 
+static void CL_CALLBACK free_pages(cl_mem buffer, void *pages)
+{
+    free(pages);
+}
+
+/* A sort scatters to thousands of places at once. On a CPU, huge pages spare it the walks of the
+ * page table. */
+static cl_mem new_buffer(const pt_launcher *l, size_t bytes, cl_int *code)
+{
+    enum { HUGE_PAGE = 2 << 20 };
+    const size_t rounded = pt_ceil_div(bytes, HUGE_PAGE) * HUGE_PAGE;
+    const bool is_large =
+        l->limits->kind == PT_CPU && l->limits->vendor != PT_OCLGRIND && bytes >= HUGE_PAGE / 2;
+    void *pages = is_large ? aligned_alloc(HUGE_PAGE, rounded) : NULL;
+    if (!pages)
+        return clCreateBuffer(l->context, CL_MEM_READ_WRITE, bytes, NULL, code);
+    madvise(pages, rounded, MADV_HUGEPAGE);
+    cl_mem buffer =
+        clCreateBuffer(l->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, pages, code);
+    if (buffer &&
+        (*code = clSetMemObjectDestructorCallback(buffer, free_pages, pages)) == CL_SUCCESS)
+        return buffer;
+    if (buffer)
+        clReleaseMemObject(buffer);
+    free(pages);
+    return NULL;
+}
+
 pt_span pt_scratch(pt_launcher *l, size_t count, size_t element_size)
 {
     const size_t bytes = pt_max(count * element_size, 1);
@@ -111,7 +140,7 @@ pt_span pt_scratch(pt_launcher *l, size_t count, size_t element_size)
         cl_int code = CL_SUCCESS;
         if (slot->buffer) /* commands that still use it keep it alive */
             clReleaseMemObject(slot->buffer);
-        slot->buffer = clCreateBuffer(l->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+        slot->buffer = new_buffer(l, bytes, &code);
         slot->bytes = pt_cl_ok(l->error, code, "clCreateBuffer") ? bytes : 0;
     }
     l->scratch_bytes += bytes;

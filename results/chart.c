@@ -97,10 +97,14 @@ void pt_draw_lines(pt_text *out, const pt_line *lines, size_t line_count, const 
     draw_axes(out, &f);
     for (const pt_mark *mark = marks; mark < marks + mark_count; mark++) {
         const double x = mark->x > 0 ? across(&f, mark->x) : 0;
-        if (x >= LEFT && x <= RIGHT)
-            pt_print(
-                out, "<path class=mark d='M%.1f %dV%d'/><text x=%.1f y=%d text-anchor=%s>%s</text>",
-                x, TOP - 6, BOTTOM, x, TOP - 10, x > RIGHT - 20 ? "end" : "middle", mark->name);
+        if (x >= LEFT + 8 && x <= RIGHT)
+            pt_print(out,
+                     "<path class=mark d='M%.1f %dV%d'/><text x=%.1f y=%d text-anchor=%s>%s</text>",
+                     x, TOP - 6, BOTTOM, x, TOP - 10,
+                     x > RIGHT - 20  ? "end"
+                     : x < LEFT + 30 ? "start"
+                                     : "middle",
+                     mark->name);
     }
     for (size_t i = line_count; i-- > 0;)
         if (lines[i].count > 0)

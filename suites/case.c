@@ -4,9 +4,9 @@
 #include "names.h"
 #include "units.h"
 
-const char *const pt_data_names[] = {"uniform", "sorted",   "reversed",      "equal",
-                                     "few",     "zipf",     "nearly-sorted", "organ-pipe",
-                                     "special", "fractions"};
+const char *const pt_data_names[] = {"uniform",     "sorted",        "reversed",      "equal",
+                                     "few",         "zipf",          "nearly-sorted", "organ-pipe",
+                                     "small-range", "one-hot-digit", "special",       "fractions"};
 
 static const char *const file_keys[PT_OUT] = {"input", "flags", "values", "offsets"};
 

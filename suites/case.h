@@ -15,6 +15,8 @@ typedef enum pt_data {
     PT_ZIPF,
     PT_NEARLY_SORTED,
     PT_ORGAN_PIPE,
+    PT_SMALL_RANGE,
+    PT_ONE_HOT_DIGIT,
     PT_SPECIAL,   /* extremes; for floats, zeros of both signs, infinities and NaNs */
     PT_FRACTIONS, /* floats whose sums and products round */
 } pt_data;

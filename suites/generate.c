@@ -69,6 +69,11 @@ static uint64_t drawn_element(const pt_case *c, uint64_t seed, size_t i, uint64_
         return element_at_rank(type, random % 100 ? i * step : random);
     case PT_ORGAN_PIPE:
         return element_at_rank(type, 2 * pt_min(i, c->size - 1 - i) * step);
+    case PT_SMALL_RANGE:
+        return whole_number(type, 5000 + random % 1000);
+    case PT_ONE_HOT_DIGIT: /* nine in ten lie in one 256th of the range */
+        return element_at_rank(
+            type, pt_random_at(seed, ~i) % 10 ? UINT64_C(0xa5) << 56 | random >> 8 : random);
     case PT_SPECIAL:
         return special_element(c, random);
     default:

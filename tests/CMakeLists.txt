@@ -26,6 +26,9 @@ foreach(example sort bounds)
     target_link_libraries(example-${example} PRIVATE primtune::primtune)
 endforeach()
 
+add_executable(benchmark-calls ${PROJECT_SOURCE_DIR}/benchmarks/calls.c)
+target_link_libraries(benchmark-calls PRIVATE primtune::primtune ${CMAKE_DL_LIBS})
+
 # The tests keep their built kernels to themselves, and see no profile of the user's.
 set(cache ${CMAKE_CURRENT_BINARY_DIR}/cache)
 set(environment

@@ -51,6 +51,32 @@ class Answers(Case):
         )
         self.same(np.load("w.npy"), values[order])
 
+    def test_relatives_agree_with_numpy(self):
+        x = RANDOM.integers(0, 3, 5003, dtype=np.uint32)
+        heads = np.flatnonzero(np.diff(x, prepend=9))
+        self.same(self.run_on("run-length --values-output w.npy", x), x[heads])
+        self.assertEqual(list(np.load("w.npy")), list(np.diff(heads, append=x.size)))
+        self.assertEqual(list(self.run_on("argsort", x)), list(np.argsort(x, kind="stable")))
+        self.same(self.run_on("partition --predicate 'x == 1'", x), np.r_[x[x == 1], x[x != 1]])
+        self.assertEqual(self.primtune("run argmax --input x.npy").stdout, f"{x.argmax()} 2\n")
+
+    def test_offsets_may_mark_out_empty_segments_but_must_ascend(self):
+        x = np.array([5, 3, 9, 1], np.uint32)
+        offsets = np.array([0, 2, 2, 4], np.int32)
+        self.assertEqual(list(self.run_on("segreduce-offsets", x, offsets=offsets)), [8, 0, 10])
+        self.assertEqual(list(self.run_on("segsort", x, offsets=offsets)), [3, 5, 1, 9])
+        np.save("offsets.npy", np.array([0, 3, 2, 4]))
+        self.refused("run segsort --input x.npy --offsets offsets.npy -o y.npy", "offset 2 is less")
+
+    def test_an_operator_file_as_an_editor_saves_it_and_a_mistake_in_it(self):
+        text = "\ufefftypedef uint2 element;\r\nelement combine(element f, element g)\r\n{ %s }\r\n"
+        Path("op.cl").write_bytes((text % "return (uint2)(f.x * g.x, f.y * g.x + g.y);").encode())
+        maps = np.array([[2, 1], [3, 4], [5, 0]], np.uint32)
+        line = "scan --fields 2 --operator op.cl"
+        self.assertEqual(self.run_on(line, maps).tolist(), [[2, 1], [6, 7], [30, 35]])
+        Path("op.cl").write_bytes((text % "return h;").encode())
+        self.refused(f"run {line} --input x.npy -o y.npy", ":3:", "'h'", status=3)
+
     def test_floats_sort_in_total_order_and_keep_their_bits(self):
         bits = [
             0xFFC00001,

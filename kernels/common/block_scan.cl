@@ -50,13 +50,13 @@ INLINE uint store_bulk(cursor_t *cursor, const job_t *job, ulong first, uint cou
         return 0;
     U totals[BLOCK + VECTOR];
     VALUE head_keys[BLOCK + VECTOR];
-    vec carry = fold_value(cursor->carry.fold);
+    vec carry = WORKING(fold_value(cursor->carry.fold));
     uint heads = 0;
     for (ulong i = first; i < first + BLOCK; i += VECTOR) {
         const vec before = carry;
         const VEC(S) is_head = load_flag_mask(job, i);
-        const vec sums =
-            SHIFT_UP(before, scan_vector(job, &carry, load_vector(job, i), is_head), 1);
+        const vec scanned = scan_vector(job, &carry, to_working(load_vector(job, i)), is_head);
+        const vec sums = from_working(SHIFT_UP(before, scanned, 1));
         const uint bits = lane_bits(is_head);
         STORE(totals + heads, COMPRESS(U, CAT(as_, VEC(U))(sums), bits));
         if (KEYED)
@@ -68,7 +68,7 @@ INLINE uint store_bulk(cursor_t *cursor, const job_t *job, ulong first, uint cou
         if (KEYED)
             job->keys_out[cursor->carry.heads + i] = head_keys[i];
     }
-    cursor->carry.fold = fold_of(carry.s0);
+    cursor->carry.fold = fold_of(from_working(carry).s0);
     cursor->carry.heads += heads;
     return BLOCK;
 }
@@ -78,19 +78,20 @@ INLINE uint store_bulk(cursor_t *cursor, const job_t *job, ulong first, uint cou
 INLINE uint store_bulk(cursor_t *cursor, const job_t *job, ulong first, uint count)
 {
     fold_t *fold = carry_fold(&cursor->carry);
-    vec carry = fold_value(*fold);
+    vec carry = WORKING(fold_value(*fold));
     uint i = 0;
     for (; i + VECTOR <= count; i += VECTOR) {
         const VEC(S) is_head = HAS_FLAGS ? load_flag_mask(job, first + i) : (VEC(S))0;
-        const vec v =
-            in_other_order(scan_vector(job, &carry, load_vector(job, first + i), is_head));
+        const vec scanned =
+            scan_vector(job, &carry, to_working(load_vector(job, first + i)), is_head);
+        const vec v = in_other_order(from_working(scanned));
         global T *out = job->out + place_of_vector(job, first + i);
         if (cursor->stream && (sizeof(vec) <= 64 || is_aligned(out, sizeof(vec))))
             STREAM((global vec *)out, v);
         else
             STORE(out, v);
     }
-    *fold = fold_of(carry.s0);
+    *fold = fold_of(from_working(carry).s0);
     return i;
 }
 

@@ -68,3 +68,21 @@ INLINE VEC(ulong) compress_64(VEC(ulong) v, uint bits)
 #define COMPRESS(type, v, bits)                                                                    \
     (sizeof(type) == 8 ? CONVERT(type, compress_64(CONVERT(ulong, v), bits))                       \
                        : CONVERT(type, compress_32(CONVERT(uint, v), bits)))
+
+/* The inverse, for the vector's own type: the low lanes go to the chosen ones, and `fill` to the
+ * rest. */
+#if !T_OWN
+INLINE VEC(U) expand(VEC(U) v, uint bits, VEC(U) fill)
+{
+#if COMPRESS_BY_MASK && VECTOR == 16 && T_BITS <= 32
+    return CONVERT(
+        U, __builtin_ia32_expandsi512_mask(CONVERT(int, v), CONVERT(int, fill), (ushort)bits));
+#elif COMPRESS_BY_MASK && VECTOR == 8 && T_BITS == 64
+    return as_ulong8(__builtin_ia32_expanddi512_mask(as_long8(v), as_long8(fill), (uchar)bits));
+#else
+    const VEC(uint) lane = (VEC(uint))1 << LANE_NUMBERS(uint);
+    return CONVERT(S, (lane & bits) != 0) ? shuffle(v, CONVERT(U, popcount((lane - 1) & bits)))
+                                          : fill;
+#endif
+}
+#endif

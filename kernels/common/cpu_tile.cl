@@ -4,6 +4,7 @@
 /* A range that is being summed or stored. */
 typedef struct {
     ulong next, end;
+    ulong fold_from; /* no earlier element shows in the sum */
 } walk_t;
 
 INLINE walk_t walk_tile(const job_t *job, ulong number, ulong tile)
@@ -16,7 +17,8 @@ INLINE walk_t walk_tile(const job_t *job, ulong number, ulong tile)
 INLINE walk_t walk_to_sum(const job_t *job, ulong number, ulong tile)
 {
     walk_t walk = walk_tile(job, number, tile);
-    walk.next = sum_begin(job, walk.next, walk.end);
+    walk.fold_from = sum_begin(job, walk.next, walk.end);
+    walk.next = TOTALS ? walk.next : walk.fold_from; /* which count the heads before it too */
     return walk;
 }
 
@@ -45,9 +47,10 @@ INLINE void sum_step(const job_t *job, walk_t *walk, sum_t *sum)
     else
         prefetch_block(job, walk, job->in, sizeof(IN));
     if (walk->next + BLOCK <= walk->end)
-        *sum = sum_join(*sum, sum_block(job, walk->next, BLOCK));
+        *sum = sum_join(*sum, sum_block(job, walk->next, BLOCK, walk->fold_from));
     else if (walk->next < walk->end)
-        *sum = sum_join(*sum, sum_block(job, walk->next, (uint)(walk->end - walk->next)));
+        *sum = sum_join(
+            *sum, sum_block(job, walk->next, (uint)(walk->end - walk->next), walk->fold_from));
     walk->next += BLOCK;
 }
 

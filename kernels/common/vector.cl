@@ -37,9 +37,23 @@ typedef VEC(T) vec;
 #define SHUFFLE(unsigned_type, a, b, f, k) shuffle2(a, b, (VEC(unsigned_type))(EACH_LANE(f, k)))
 #endif
 
-/* At any alignment, in any address space. */
+/* At any alignment, in any address space. PoCL's own functions move 16 bytes at a time. */
+#if ON_HOST_ISA && HAS_BUILTIN(__builtin_memcpy)
+#define LOAD(from)                                                                                 \
+    ({                                                                                             \
+        __typeof__(CAT(vload, VECTOR)(0, from)) moved_;                                            \
+        __builtin_memcpy(&moved_, from, sizeof moved_);                                            \
+        moved_;                                                                                    \
+    })
+#define STORE(to, v)                                                                               \
+    ({                                                                                             \
+        const __typeof__(CAT(vload, VECTOR)(0, to)) stored_ = (v);                                 \
+        __builtin_memcpy(to, &stored_, sizeof stored_);                                            \
+    })
+#else
 #define LOAD(from) CAT(vload, VECTOR)(0, from)
 #define STORE(to, v) CAT(vstore, VECTOR)(v, 0, to)
+#endif
 
 #if HAS_BUILTIN(__builtin_expect)
 #define RARELY(condition) __builtin_expect(condition, 0)

@@ -32,10 +32,46 @@ INLINE fold_t fold_block(const job_t *job, ulong first, uint count)
 #define LAST_LANE(v) SHUFFLE(U, v, v, LANE_FIXED, VECTOR - 1)
 #define LANE_XOR(i, k) (((i) ^ (k)) % VECTOR)
 
+/* Vectors are combined in a working form. For the minimum or maximum of floats that is integers in
+ * the same order, with NaN at the end that wins, which makes each step one instruction. */
+#if T_FLOAT && (OP_MIN || OP_MAX)
+
+#if OP_MIN
+#define CHOOSE LESSER
+#else
+#define CHOOSE GREATER
+#endif
+#define BITS(v) CAT(as_, VEC(S))(v)
+#define MAGNITUDE ((S)(~(U)0 >> 1))
+
+INLINE vec from_working(vec v)
+{
+    return CAT(as_, VEC(T))(BITS(v) ^ (BITS(v) >> (T_BITS - 1) & MAGNITUDE));
+}
+
+INLINE vec to_working(vec v)
+{
+    return v != v ? CAT(as_, VEC(T))((VEC(S))(CHOOSE(~MAGNITUDE, MAGNITUDE))) : from_working(v);
+}
+
+INLINE vec combine_vectors(vec a, vec b)
+{
+    return CAT(as_, VEC(T))(CHOOSE(BITS(a), BITS(b)));
+}
+
+#else
+
+#define to_working(v) (v)
+#define from_working(v) (v)
+
 INLINE vec combine_vectors(vec a, vec b)
 {
     return COMBINE(VEC(T), VEC(U), a, b);
 }
+
+#endif
+
+#define WORKING(x) to_working((vec)(x))
 
 INLINE T fold_lanes(vec v)
 {
@@ -45,18 +81,18 @@ INLINE T fold_lanes(vec v)
         v = combine_vectors(v, SHUFFLE(U, v, v, LANE_XOR, 4));
     if (VECTOR > 8)
         v = combine_vectors(v, SHUFFLE(U, v, v, LANE_XOR, 8));
-    return v.s0;
+    return from_working(v).s0;
 }
 
 /* Folds four streams that start `gap` apart, in `turns` strides of `stride`. Four chains hide the
  * operator's latency. The operator must commute. */
 INLINE T fold_streams(const job_t *job, ulong first, uint gap, uint stride, uint turns)
 {
-    vec chain[4] = {NEUTRAL, NEUTRAL, NEUTRAL, NEUTRAL};
+    vec chain[4] = {WORKING(NEUTRAL), WORKING(NEUTRAL), WORKING(NEUTRAL), WORKING(NEUTRAL)};
     for (uint turn = 0; turn < turns; turn++, first += stride) {
         UNROLL
         for (uint i = 0; i < 4; i++)
-            chain[i] = combine_vectors(chain[i], load_vector(job, first + i * gap));
+            chain[i] = combine_vectors(chain[i], to_working(load_vector(job, first + i * gap)));
     }
     return fold_lanes(
         combine_vectors(combine_vectors(chain[0], chain[1]), combine_vectors(chain[2], chain[3])));

@@ -13,7 +13,7 @@ INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
     return begin;
 }
 
-INLINE sum_t sum_block(const job_t *job, ulong first, uint count)
+INLINE sum_t sum_block(const job_t *job, ulong first, uint count, ulong fold_from)
 {
     return count_flags(job, first, count);
 }
@@ -29,7 +29,17 @@ INLINE void open_tile(cursor_t *cursor, const job_t *job, ulong first, sum_t car
 
 INLINE void store_block(cursor_t *cursor, const job_t *job, ulong first, uint count)
 {
-    for (ulong i = first; i < first + count; i++)
+    ulong i = first;
+#if !T_OWN
+    sum_t taken = *cursor;
+    for (; i + VECTOR <= first + count && taken + VECTOR <= job->available; i += VECTOR) {
+        const uint chosen = lane_bits(load_flag_mask(job, i));
+        STORE(job->out + i, expand(LOAD(job->in + taken), chosen, (vec)fold_value(job->seed)));
+        taken += popcount(chosen);
+    }
+    *cursor = taken;
+#endif
+    for (; i < first + count; i++)
         store_element(job, cursor, i, load_element(job, i), load_flag(job, i));
 }
 

@@ -10,7 +10,7 @@ INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
     return begin;
 }
 
-INLINE sum_t sum_block(const job_t *job, ulong first, uint count)
+INLINE sum_t sum_block(const job_t *job, ulong first, uint count, ulong fold_from)
 {
     return fold_block(job, first, count);
 }
@@ -24,12 +24,13 @@ INLINE fold_t *carry_fold(sum_t *carry)
 
 /* Each lane takes in the lane `k` below it, if there is one. */
 #if HAS_IDENTITY
-#define SCAN_STEP(v, k) combine_vectors(SHIFT_UP((vec)NEUTRAL, v, k), v)
+#define SCAN_STEP(v, k) combine_vectors(SHIFT_UP(WORKING(NEUTRAL), v, k), v)
 #else
 #define SCAN_STEP(v, k) (LANE_NUMBERS(S) < (S)(k) ? v : combine_vectors(SHIFT_UP(v, v, k), v))
 #endif
 
-/* Moves `carry`, which is the same in every lane, past `v`, and returns the outputs. */
+/* Moves `carry`, which is the same in every lane, past `v`, and returns the outputs. All are in
+ * working form. */
 INLINE vec scan_vector(const job_t *job, vec *carry, vec v, VEC(S) is_head)
 {
     v = SCAN_STEP(v, 1);

@@ -21,15 +21,17 @@ INLINE ulong last_head(const job_t *job, ulong begin, ulong end)
 /* Only what follows the last head counts, so short segments make the sum nearly free. */
 INLINE ulong sum_begin(const job_t *job, ulong begin, ulong end)
 {
-    return TOTALS ? begin : last_head(job, begin, end);
+    return last_head(job, begin, end);
 }
 
 /* Without TOTALS, only the first element can be a head. */
-INLINE sum_t sum_block(const job_t *job, ulong first, uint count)
+INLINE sum_t sum_block(const job_t *job, ulong first, uint count, ulong fold_from)
 {
     const uint heads = TOTALS ? count_flags(job, first, count) : load_flag(job, first);
-    const ulong from = TOTALS && heads ? last_head(job, first, first + count) : first;
-    sum_t sum = {fold_block(job, from, (uint)(first + count - from)), heads};
+    const ulong from = TOTALS ? GREATER(first, fold_from) : first;
+    sum_t sum = {fold_empty(), heads};
+    if (from < first + count)
+        sum.fold = fold_block(job, from, (uint)(first + count - from));
     if (heads)
         sum.fold = fold_join(job->seed, sum.fold);
     return sum;
@@ -56,7 +58,7 @@ INLINE fold_t *carry_fold(sum_t *carry)
 INLINE vec scan_vector(const job_t *job, vec *carry, vec v, VEC(S) is_head)
 {
     const VEC(int) heads = (int)lane_bits(is_head) | WALL;
-    const vec seed = fold_value(job->seed);
+    const vec seed = WORKING(fold_value(job->seed));
     if (fold_has_value(job->seed))
         v = is_head ? combine_vectors(seed, v) : v;
     v = SEGSCAN_STEP(v, heads, 1);

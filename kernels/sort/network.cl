@@ -14,6 +14,7 @@
 #endif
 typedef VEC(WORD) words;
 typedef VEC(U) keys;
+typedef VEC(VALUE) values;
 
 #define MOST_REGISTERS 8
 #define LEAF (MOST_REGISTERS * VECTOR)
@@ -27,6 +28,11 @@ INLINE keys encode_keys(keys bits)
 INLINE keys decode_keys(keys v)
 {
     return DECODE(VEC(U), VEC(S), v);
+}
+
+INLINE values load_values(records_t from)
+{
+    return HAS_VALUES ? LOAD(from.value) : (values)0;
 }
 
 /* For keys from `low` to `high`. */
@@ -152,12 +158,12 @@ INLINE void sort_registers(records_t to, records_t from, uint count, ulong room,
         for (uint i = 0; i < count; i++)
             to.key[i] = edge[i];
     if (HAS_VALUES) {
-        VALUE values[LEAF];
+        VALUE moving[LEAF];
         const uint moved = roomy ? registers * VECTOR : count;
         for (uint i = 0; i < moved; i++)
-            values[i] = from.value[LESSER(order[i], registers * VECTOR - 1)];
+            moving[i] = from.value[LESSER(order[i], registers * VECTOR - 1)];
         for (uint i = 0; i < moved; i++)
-            to.value[i] = values[i];
+            to.value[i] = moving[i];
     }
 }
 

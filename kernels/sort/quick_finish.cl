@@ -35,17 +35,40 @@ INLINE U median_of_9(global const U *keys, ulong count)
                        median_of_3(key[2], key[5], key[8]));
 }
 
+INLINE U median_of_27(global const U *keys, ulong count)
+{
+    const ulong third = count / 3;
+    return median_of_3(median_of_9(keys, third), median_of_9(keys + third, third),
+                       median_of_9(keys + 2 * third, third));
+}
+
+/* The median of 81 medians, by bisection. A few cores stay busy only if the first parts are even.
+ */
+static U close_median(global const U *keys, part_t part)
+{
+    U sample[81];
+    for (uint i = 0; i < 81; i++)
+        sample[i] = median_of_9(keys + part.count / 81 * i, part.count / 81);
+    while (part.low < part.high) {
+        const U middle = part.low + (U)(part.high - part.low) / 2;
+        uint below = 0;
+        for (uint i = 0; i < 81; i++)
+            below += sample[i] <= middle;
+        part.high = below > 40 ? middle : part.high;
+        part.low = below > 40 ? part.low : middle + 1;
+    }
+    return part.low;
+}
+
 /* Keys up to the pivot go to the lower part. Unless the bounds have met, both parts' are tighter.
  */
 INLINE U choose_pivot(global const U *keys, part_t part)
 {
     if (part.sampled == 0 || part.low == part.high)
         return part.low + (U)(part.high - part.low) / 2;
-    const ulong third = part.count / 3;
-    const U pivot = part.count < 4096
-                        ? median_of_9(keys, part.count)
-                        : median_of_3(median_of_9(keys, third), median_of_9(keys + third, third),
-                                      median_of_9(keys + 2 * third, third));
+    const U pivot = part.count < 4096                              ? median_of_9(keys, part.count)
+                    : GROUP > 1 || ON_FPGA || part.count < 1 << 18 ? median_of_27(keys, part.count)
+                                                                   : close_median(keys, part);
     return LESSER(pivot, (U)(part.high - 1));
 }
 

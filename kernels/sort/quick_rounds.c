@@ -14,7 +14,9 @@ void pt_quick_run(pt_launcher *l, const pt_job *job, pt_quick_shape shape)
     const pt_records sides[] = {pt_records_in(job), pt_scratch_records(l, job, job->count),
                                 pt_records_out(job)};
     const unsigned sampled = pt_sampled_levels(job->count, shape.depth);
-    const size_t most_small = pt_max(job->count / (cores * shape.shares), shape.least_share);
+    const size_t share = job->count / (cores * shape.shares);
+    /* A part that is a little over its share is not worth another round. */
+    const size_t most_small = pt_max(pt_min(share + share / 8, job->count), shape.least_share);
     if (job->count <= most_small) {
         pt_launch(l, "finish_alone", 1, group,
                   PT_ARGS(PT_RECORDS_ARGS(sides[IN_INPUT]), PT_RECORDS_ARGS(sides[IN_SPARE]),

@@ -8,7 +8,7 @@ static void suggest(const pt_limits *limits, const pt_problem *problem, unsigned
 {
     const size_t widest = pt_max(pt_element_size(problem), pt_value_size(problem));
     value[VECTOR] = pt_suggest_vector(limits, pt_max(widest, 4));
-    value[SHARES] = 4;
+    value[SHARES] = limits->cores <= 2 ? 1 : 4;
     value[DEPTH] = 2;
 }
 

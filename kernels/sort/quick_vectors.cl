@@ -16,6 +16,20 @@ INLINE ulong count_lower(local step_memory_t *memory, global const U *from, ulon
     return lower;
 }
 
+/* Stores whole vectors, of which only the `lanes` count. Returns how many went to `lower`. */
+INLINE uint partition_vector(keys key, values value, uint lanes, U pivot, records_t lower,
+                             records_t upper)
+{
+    const uint low = lane_bits(encode_keys(key) <= pivot) & lanes;
+    STORE(lower.key, COMPRESS(U, key, low));
+    STORE(upper.key, COMPRESS(U, key, low ^ lanes));
+    if (HAS_VALUES) {
+        STORE(lower.value, COMPRESS(VALUE, value, low));
+        STORE(upper.value, COMPRESS(VALUE, value, low ^ lanes));
+    }
+    return popcount(low);
+}
+
 /* Returns how many went to `lower`. Each side has the stated room, all of which may be written.
  * Either side may be `from`, since a store never passes what has been read. */
 INLINE ulong partition(local step_memory_t *memory, records_t from, ulong count, U pivot,
@@ -23,22 +37,24 @@ INLINE ulong partition(local step_memory_t *memory, records_t from, ulong count,
 {
     ulong lowers = 0;
     ulong i = 0;
-    while (i < count) {
+    for (;;) {
         const ulong room = LESSER(lower_room - lowers, upper_room - (i - lowers));
         const ulong end = i + LESSER(room, count - i) / VECTOR * VECTOR;
+        if (end == i && room >= VECTOR &&
+            count >= VECTOR) { /* the last vector, less what was taken */
+            const records_t last = skip(from, count - VECTOR);
+            return lowers + partition_vector(LOAD(last.key), load_values(last),
+                                             ALL_LANES & ~(ALL_LANES >> (count - i)), pivot,
+                                             skip(lower, lowers), skip(upper, i - lowers));
+        }
         if (end == i)
             break;
         for (; i < end; i += VECTOR) {
-            const keys key = LOAD(from.key + i);
-            const uint low = lane_bits(encode_keys(key) <= pivot);
-            STORE(lower.key + lowers, COMPRESS(U, key, low));
-            STORE(upper.key + (i - lowers), COMPRESS(U, key, low ^ ALL_LANES));
-            if (HAS_VALUES) {
-                const VEC(VALUE) value = LOAD(from.value + i);
-                STORE(lower.value + lowers, COMPRESS(VALUE, value, low));
-                STORE(upper.value + (i - lowers), COMPRESS(VALUE, value, low ^ ALL_LANES));
-            }
-            lowers += popcount(low);
+            PREFETCH((size_t)(from.key + i) + 2048);
+            PREFETCH((size_t)(lower.key + lowers) + 1024);
+            PREFETCH((size_t)(upper.key + (i - lowers)) + 1024);
+            lowers += partition_vector(LOAD(from.key + i), load_values(skip(from, i)), ALL_LANES,
+                                       pivot, skip(lower, lowers), skip(upper, i - lowers));
         }
     }
     for (; i < count; i++) {

@@ -4,11 +4,14 @@ enum { VECTOR, MEAN, BURST, BUCKET };
 
 /* MOST_DIGITS and MOST_DESK in the kernels. */
 enum { MOST_BITS = 12, MOST_DESK = 1 << 17 };
+/* A bucket is heavy if a core's share has room for no more than this many. split_large makes
+ * LARGE_PARTS of it. */
+enum { HEAVY_A_CORE = 8, LARGE_PARTS = 256, RANGE_BYTES = 24 };
 enum { DESK_BYTES = 768 << 10 };
 
 static const pt_param params[] = {
     PT_VECTOR_PARAM,
-    {"mean", "keys in a leaf, on average", "MEAN", {5, 10, 21, 42}, 0},
+    {"mean", "keys in a leaf, on average", "MEAN", {6, 7, 8, 9, 10}, 0},
     {"burst", "records of one digit that are written together", "BURST", {16, 32, 64, 128}, 0},
     {"bucket",
      "records in a bucket, on average",
@@ -26,16 +29,14 @@ static size_t record_size(const pt_problem *problem)
 static void suggest(const pt_limits *limits, const pt_problem *problem, unsigned *value)
 {
     value[VECTOR] = pt_suggest_vector(limits, pt_max(pt_element_size(problem), 4));
-    value[MEAN] = 10;
-    value[BURST] = 32;
+    value[MEAN] = 8;
+    value[BURST] = 64;
     value[BUCKET] =
-        pt_power_within(pt_core_cache_bytes(limits) / 8 / record_size(problem), 2048, 65536);
+        pt_power_within(pt_core_cache_bytes(limits) / 16 / record_size(problem), 2048, 65536);
 }
 
 static const char *refuse(const pt_limits *limits, const pt_problem *problem, const unsigned *value)
 {
-    if (3 * value[MEAN] / 2 > 8 * value[VECTOR])
-        return "the leaves would not fit the network";
     return pt_refuse_long_loops(limits);
 }
 
@@ -45,10 +46,10 @@ static void run(pt_launcher *l, const pt_job *job, const unsigned *value)
     const pt_records out = pt_records_out(job);
     const size_t desk_size = pt_power_within(DESK_BYTES / record_size(job->problem), 1, MOST_DESK);
     if (job->count <= pt_min(value[BUCKET], desk_size)) {
-        const pt_records desk = pt_scratch_records(l, job, job->count);
-        pt_launch(
-            l, "sort_alone", 1, 1,
-            PT_ARGS(PT_RECORDS_ARGS(in), PT_RECORDS_ARGS(out), PT_RECORDS_ARGS(desk), job->count));
+        const pt_records desk = pt_scratch_records(l, job, desk_size);
+        pt_launch(l, "sort_alone", 1, 1,
+                  PT_ARGS(PT_RECORDS_ARGS(in), PT_RECORDS_ARGS(out), PT_RECORDS_ARGS(desk),
+                          job->count, desk_size));
         return;
     }
 
@@ -61,15 +62,19 @@ static void run(pt_launcher *l, const pt_job *job, const unsigned *value)
     const pt_records desks = pt_scratch_records(l, job, cores * desk_size);
     cl_mem counts = pt_scratch(l, cores << bits, sizeof(cl_ulong)).buffer;
     cl_mem starts = pt_scratch(l, ((size_t)1 << bits) + 1, sizeof(cl_ulong)).buffer;
-    cl_mem ticket = pt_scratch(l, 1, sizeof(cl_uint)).buffer;
+    cl_mem tally = pt_scratch(l, 3, sizeof(cl_uint)).buffer;
+    cl_mem shared = pt_scratch(l, cores * HEAVY_A_CORE * LARGE_PARTS, RANGE_BYTES).buffer;
+    const bool shares_heavy = cores > 1 && job->count / (cores * HEAVY_A_CORE) > desk_size;
+    const size_t heavy = shares_heavy ? job->count / (cores * HEAVY_A_CORE) : SIZE_MAX;
 
     pt_launch(l, "count_shares", cores, 1, PT_ARGS(PT_RECORDS_ARGS(in), job->count, bits, counts));
     pt_launch(l, "spread_shares", cores, 1,
               PT_ARGS(PT_RECORDS_ARGS(in), PT_RECORDS_ARGS(spare), PT_RECORDS_ARGS(desks),
-                      job->count, bits, desk_size, counts, starts, ticket));
-    pt_launch(l, "sort_buckets", cores, 1,
-              PT_ARGS(PT_RECORDS_ARGS(out), PT_RECORDS_ARGS(spare), PT_RECORDS_ARGS(desks), bits,
-                      desk_size, starts, ticket));
+                      job->count, bits, desk_size, counts, starts, tally));
+    for (unsigned takes_shared = 0; takes_shared <= shares_heavy; takes_shared++)
+        pt_launch(l, "sort_buckets", cores, 1,
+                  PT_ARGS(PT_RECORDS_ARGS(out), PT_RECORDS_ARGS(spare), PT_RECORDS_ARGS(desks),
+                          bits, desk_size, starts, tally, heavy, shared, takes_shared));
 }
 
 const pt_variant pt_sort_radix_buckets = {

@@ -3,28 +3,12 @@
  * All cores split the input once, into buckets that fit a core's cache. Then each core takes
  * buckets by ticket, splits one again into leaves of about MEAN keys, and sorts each leaf with a
  * vector network. So a key is placed twice whatever its width. Digits divide the range that the
- * keys really span, so bits that do not vary cost nothing. Reads 3n and writes 2n. */
+ * keys really span, on a scale that suits a sample of them (see sort/split.cl), so bits that do
+ * not vary cost nothing. Reads 3n and writes 2n. */
+#include "sort/grid.cl"
 #include "sort/spread.cl"
 
-#define SAMPLES 256
 #define SMALL_REGISTERS CEIL_DIV(3 * MEAN / 2, VECTOR) /* enough for most leaves */
-
-/* Every core takes the same sample, so all find the same digits. */
-INLINE split_t split_by_sample(global const U *raw_keys, ulong count, uint bits)
-{
-    U low = LAST_KEY;
-    U high = 0;
-    for (uint i = 0; i < SAMPLES; i++) {
-        const U key = encode(raw_keys[(count - 1) / (SAMPLES - 1) * i]);
-        low = LESSER(low, key);
-        high = GREATER(high, key);
-    }
-    /* The sample falls a little short of each end. Reach out as far as costs no further bit. */
-    const U spare =
-        (U)((LAST_KEY >> (T_BITS - GREATER(bit_width((U)(high - low)), 1))) - (high - low));
-    const U margin = LESSER(spare / 2, (U)(high - low) / 32);
-    return split_between(sub_sat(low, margin), add_sat(high, margin), bits);
-}
 
 INLINE ulong share_begin(ulong count, ulong core)
 {
@@ -43,10 +27,14 @@ KERNEL void count_shares(RECORDS_PARAMS(in), ulong count, ulong bits, global ulo
         counts[(core << bits) + d] = d < split.digits ? own[d] : 0;
 }
 
-/* Also leaves the buckets' bounds in `starts`, and resets the ticket. */
+typedef struct {
+    uint bucket_ticket, shared_ticket, shared_count;
+} tally_t;
+
+/* Also leaves the buckets' bounds in `starts`, and clears the tally. */
 KERNEL void spread_shares(RECORDS_PARAMS(in), RECORDS_PARAMS(spare), RECORDS_PARAMS(desks),
                           ulong count, ulong bits, ulong desk_size, global const ulong *counts,
-                          global ulong *starts, global uint *ticket)
+                          global ulong *starts, global tally_t *tally)
 {
     const records_t in = RECORDS(in);
     const ulong core = get_group_id(0);
@@ -63,7 +51,8 @@ KERNEL void spread_shares(RECORDS_PARAMS(in), RECORDS_PARAMS(spare), RECORDS_PAR
     }
     if (core == 0) {
         starts[1u << bits] = count;
-        *ticket = 0;
+        const tally_t none = {0, 0, 0};
+        *tally = none;
     }
     const ulong begin = share_begin(count, core);
     spread(RECORDS(spare), skip(in, begin), share_begin(count, core + 1) - begin,
@@ -75,7 +64,7 @@ KERNEL void spread_shares(RECORDS_PARAMS(in), RECORDS_PARAMS(spare), RECORDS_PAR
  * at the same place in `spare`. */
 typedef struct {
     ulong begin, count;
-    bool in_spare;
+    uint in_spare;
 } range_t;
 
 /* Ranges that wait are disjoint. A desk's worth leaves at most one for each LEAF of its records,
@@ -87,6 +76,7 @@ typedef struct {
     records_t out, spare;
     records_t desk; /* this core's, for what it has in its cache */
     ulong desk_size;
+    global const U *upcoming; /* keys that are worth fetching */
     uint waiting;
     range_t stack[MOST_WAITING];
 } sorter_t;
@@ -124,6 +114,12 @@ INLINE void split_small(sorter_t *sorter, range_t range, records_t from, split_t
 #pragma unroll 4
     for (uint i = 0; i < count; i++)
         place[(WORD)(from.key[i] - split.low) >> split.shift]++;
+    if (!HAS_VALUES && split.shift == 0) { /* each digit is one key */
+        for (uint d = 0, begin = 0; d < split.digits; begin += place[d++])
+            for (ulong i = 0; i < place[d]; i++)
+                out.key[begin + i] = decode(split.low + d);
+        return;
+    }
     for (uint d = 0, next = 0; d < split.digits; d++) {
         const uint size = place[d];
         place[d] = next;
@@ -157,39 +153,49 @@ INLINE void split_small(sorter_t *sorter, range_t range, records_t from, split_t
     }
 }
 
-static void sort_waiting(sorter_t *sorter)
+static void take_next(sorter_t *sorter)
 {
-    while (sorter->waiting > 0) {
-        const range_t range = sorter->stack[--sorter->waiting];
-        const records_t out = skip(sorter->out, range.begin);
-        const records_t from = range.in_spare ? skip(sorter->spare, range.begin) : out;
-        U low = LAST_KEY;
-        U high = 0;
+    const range_t range = sorter->stack[--sorter->waiting];
+    const records_t out = skip(sorter->out, range.begin);
+    const records_t from = range.in_spare ? skip(sorter->spare, range.begin) : out;
+    U low = LAST_KEY;
+    U high = 0;
+    for (ulong i = 0; i < range.count; i++) {
+        low = LESSER(low, from.key[i]);
+        high = GREATER(high, from.key[i]);
+    }
+    if (low >= high) {
         for (ulong i = 0; i < range.count; i++) {
-            low = LESSER(low, from.key[i]);
-            high = GREATER(high, from.key[i]);
+            out.key[i] = decode(low);
+            if (HAS_VALUES)
+                out.value[i] = from.value[i];
         }
-        if (low >= high) {
-            for (ulong i = 0; i < range.count; i++) {
-                out.key[i] = decode(low);
-                if (HAS_VALUES)
-                    out.value[i] = from.value[i];
-            }
-        } else if (fits_network(range.count, low, high)) {
-            sort_by_network(out, from, (uint)range.count, range.count, low, false);
-        } else if (range.count > sorter->desk_size) {
-            split_large(sorter, range, from, split_between(low, high, 8));
-        } else { /* with POSITION_BITS or more, every leaf fits the network */
-            const uint bits = bit_width(range.count * 3 / (4 * MEAN));
-            split_small(sorter, range, from,
-                        split_between(low, high, clamp(bits, GREATER(POSITION_BITS, 2u), 13u)));
-        }
+    } else if (fits_network(range.count, low, high)) {
+        sort_by_network(out, from, (uint)range.count, range.count, low, false);
+    } else if (sort_by_grid(out, from, range.count, low, high, sorter->desk, sorter->desk_size,
+                            sorter->upcoming)) {
+        return;
+    } else if (range.count > sorter->desk_size) {
+        split_large(sorter, range, from, split_between(BY_KEY, low, high, 8));
+    } else { /* with POSITION_BITS or more, every leaf fits the network */
+        const uint bits = bit_width(range.count * 3 / (4 * MEAN));
+        split_small(sorter, range, from,
+                    split_between(BY_KEY, low, high, clamp(bits, GREATER(POSITION_BITS, 2u), 13u)));
     }
 }
 
+INLINE void sort_waiting(sorter_t *sorter)
+{
+    while (sorter->waiting > 0)
+        take_next(sorter);
+}
+
+/* A bucket of more than `heavy` records would keep one core busy while the others idle. So it is
+ * only split, and its parts go to `shared`, which a second launch takes in place of the buckets. */
 KERNEL void sort_buckets(RECORDS_PARAMS(out), RECORDS_PARAMS(spare), RECORDS_PARAMS(desks),
                          ulong bits, ulong desk_size, global const ulong *starts,
-                         global uint *ticket)
+                         global tally_t *tally, ulong heavy, global range_t *shared,
+                         ulong takes_shared)
 {
     sorter_t sorter;
     sorter.out = RECORDS(out);
@@ -197,21 +203,36 @@ KERNEL void sort_buckets(RECORDS_PARAMS(out), RECORDS_PARAMS(spare), RECORDS_PAR
     sorter.desk = skip(RECORDS(desks), get_group_id(0) * desk_size);
     sorter.desk_size = desk_size;
     sorter.waiting = 0;
-    for (uint d = atomic_inc(ticket); d < 1u << bits; d = atomic_inc(ticket)) {
-        push(&sorter, starts[d], starts[d + 1] - starts[d], true);
+    global uint *ticket = takes_shared ? &tally->shared_ticket : &tally->bucket_ticket;
+    const uint count = takes_shared ? tally->shared_count : 1u << bits;
+    for (uint d = atomic_inc(ticket), next; d < count; d = next) {
+        next = atomic_inc(ticket);
+        sorter.upcoming = sorter.spare.key + (next >= count  ? 0
+                                              : takes_shared ? shared[next].begin
+                                                             : starts[next]);
+        if (takes_shared)
+            sorter.stack[sorter.waiting++] = shared[d];
+        else
+            push(&sorter, starts[d], starts[d + 1] - starts[d], true);
+        const bool is_heavy = !takes_shared && sorter.stack[0].count > heavy;
+        take_next(&sorter);
+        while (is_heavy && sorter.waiting > 0)
+            shared[atomic_inc(&tally->shared_count)] = sorter.stack[--sorter.waiting];
         sort_waiting(&sorter);
     }
 }
 
 /* An input that fits one desk is one bucket. */
-KERNEL void sort_alone(RECORDS_PARAMS(in), RECORDS_PARAMS(out), RECORDS_PARAMS(desk), ulong count)
+KERNEL void sort_alone(RECORDS_PARAMS(in), RECORDS_PARAMS(out), RECORDS_PARAMS(desk), ulong count,
+                       ulong desk_size)
 {
     const records_t in = RECORDS(in);
     sorter_t sorter;
     sorter.out = RECORDS(out);
     sorter.spare = sorter.out;
     sorter.desk = RECORDS(desk);
-    sorter.desk_size = count;
+    sorter.desk_size = desk_size;
+    sorter.upcoming = sorter.out.key;
     sorter.waiting = 0;
     for (ulong i = 0; i < count; i++) {
         sorter.out.key[i] = encode(in.key[i]);

@@ -2,35 +2,30 @@
  *
  * Records gather in a small buffer for each digit and leave BURST at a time, as streamed vectors.
  * Writing them one by one to thousands of places would read every line first and miss the TLB. */
-#include "sort/network.cl"
+#include "sort/split.cl"
 
 #define MOST_DIGITS 4096
-#define BATCH 256 /* keys whose digits are worked out together */
 
-/* Digits cut the keys from `low` up into equal stretches. Keys outside go to the end digits. */
-typedef struct {
-    U low;
-    uint shift;
-    uint digits;
-} split_t;
-
-INLINE split_t split_between(U low, U high, uint bits)
+INLINE void load_batch(global const U *from, uint count, split_t split, bool raw, U *key,
+                       uint *digit)
 {
-    const uint width = bit_width((U)(high - low));
-    const uint shift = sub_sat(width, bits);
-    const split_t split = {low, shift, (uint)((U)(high - low) >> shift) + 1};
-    return split;
+    UNROLL
+    for (uint line = 0; line < BATCH * sizeof(U); line += 64)
+        PREFETCH((size_t)(from + 2 * BATCH) + line);
+    for (uint i = 0; i < count; i++)
+        key[i] = raw ? encode(from[i]) : from[i];
+    find_digits(key, count, split, digit);
 }
 
-/* A loop that compilers vectorise. */
-INLINE void find_digits(global const U *from, uint count, split_t split, bool raw, U *key,
-                        uint *digit)
+/* Keys in order, or many that are equal, would each wait for the last one's counter. */
+INLINE bool is_one_run(const uint *digit, uint count)
 {
-    for (uint i = 0; i < count; i++) {
-        key[i] = raw ? encode(from[i]) : from[i];
-        const WORD stretch = (WORD)(max(key[i], split.low) - split.low) >> split.shift;
-        digit[i] = (uint)LESSER(stretch, split.digits - 1);
-    }
+    if (digit[0] != digit[count / 2] || digit[0] != digit[count - 1])
+        return false;
+    uint differs = 0;
+    for (uint i = 0; i < count; i++)
+        differs |= digit[i] ^ digit[0];
+    return differs == 0;
 }
 
 static void count_digits(global const U *from, ulong count, split_t split, bool raw, ulong *counts)
@@ -41,7 +36,11 @@ static void count_digits(global const U *from, ulong count, split_t split, bool 
         const uint batch = (uint)LESSER(count - first, BATCH);
         U key[BATCH];
         uint digit[BATCH];
-        find_digits(from + first, batch, split, raw, key, digit);
+        load_batch(from + first, batch, split, raw, key, digit);
+        if (is_one_run(digit, batch)) {
+            counts[digit[0]] += batch;
+            continue;
+        }
 #pragma unroll 4
         for (uint i = 0; i < batch; i++)
             counts[digit[i]]++;
@@ -86,7 +85,24 @@ static void spread(records_t to, records_t from, ulong count, split_t split, boo
         const uint batch = (uint)LESSER(count - first, BATCH);
         U key[BATCH];
         uint digit[BATCH];
-        find_digits(from.key + first, batch, split, raw, key, digit);
+        load_batch(from.key + first, batch, split, raw, key, digit);
+        if (batch == BATCH && is_one_run(digit, BATCH)) { /* it ends at the slot where it begins */
+            const uint d = digit[0];
+
+            const records_t buffer = skip(buffers, d * BURST);
+            for (uint i = 0, at = slots[d] % BURST; i < BATCH; at = 0) {
+                const uint length = LESSER(BURST - at, BATCH - i);
+                for (ulong j = 0; j < length; j++) {
+                    buffer.key[at + j] = key[i + j];
+                    if (HAS_VALUES)
+                        buffer.value[at + j] = from.value[first + i + j];
+                }
+                i += length;
+                if (at + length == BURST)
+                    send_burst(to, buffer, &place[d], BURST);
+            }
+            continue;
+        }
 #pragma unroll 4
         for (uint i = 0; i < batch; i++) {
             const uint d = digit[i];
