@@ -22,11 +22,30 @@ def output(*words: str | Path) -> str:
 
 
 def build_callers(build: Path, folder: Path) -> None:
-    output(build / "primtune", "export", "reduce", "scan", "pack", "sort", "--device", "0", "-o", folder)
+    output(
+        build / "primtune",
+        "export",
+        "reduce",
+        "scan",
+        "pack",
+        "sort",
+        "--device",
+        "0",
+        "-o",
+        folder,
+    )
     common = ["cc", "-O2", "-D_GNU_SOURCE", str(HERE / "calls.c")]
     library = [f"-I{build}/include", f"-L{build}", f"-Wl,-rpath,{build}", "-lprimtune"]
     output(*common, "-DCALLS_HEADER=<primtune.h>", *library, "-lOpenCL", "-o", folder / "library")
-    output(*common, "-DCALLS_HEADER=<pt.h>", f"-I{folder}", folder / "pt.c", "-lOpenCL", "-o", folder / "export")
+    output(
+        *common,
+        "-DCALLS_HEADER=<pt.h>",
+        f"-I{folder}",
+        folder / "pt.c",
+        "-lOpenCL",
+        "-o",
+        folder / "export",
+    )
 
 
 def call(program: Path, primitive: str, count: int, runs: int) -> tuple[float, float]:
@@ -60,7 +79,9 @@ def main() -> None:
                 for caller, list_ in ratios.items():
                     list_.append(call(folder / caller, primitive, count, 15)[0] / reported)
             for caller, list_ in ratios.items():
-                print(f"{primitive} of {count}: the {caller} takes {statistics.median(list_):.3f} of bench's time")
+                print(
+                    f"{primitive} of {count}: the {caller} takes {statistics.median(list_):.3f} of bench's time"
+                )
         for primitive in ("reduce", "scan", "pack", "sort"):
             outside = call(folder / "library", primitive, 1000, 5000)[1]
             print(f"{primitive} of 1000: {outside / 1e3:.1f} us on the host beyond the enqueue")
@@ -68,8 +89,21 @@ def main() -> None:
             print(f"{primitive}: an element of 10 x 2^26 takes {large / small:.2f} of one of 2^26")
 
         (folder / "x").write_bytes(bytes(4000))
-        run = [build / "primtune", "run", "scan", "--input", folder / "x", "--type", "u32", "--device", "0"]
-        extra = [seconds(*run, "-o", folder / "y") - seconds(folder / "library", "open") for _ in range(TURNS)]
+        run = [
+            build / "primtune",
+            "run",
+            "scan",
+            "--input",
+            folder / "x",
+            "--type",
+            "u32",
+            "--device",
+            "0",
+        ]
+        extra = [
+            seconds(*run, "-o", folder / "y") - seconds(folder / "library", "open")
+            for _ in range(TURNS)
+        ]
         print(f"run of 1000: {1e3 * statistics.median(extra):.0f} ms beyond opening the device")
 
 

@@ -55,7 +55,11 @@ class Case(unittest.TestCase):
 
     def command(self, line, under=()):
         words = shlex.split(line)
-        if not under and words[0] in ON_A_DEVICE and not ("--device" in words or "--format fpga" in line):
+        if (
+            not under
+            and words[0] in ON_A_DEVICE
+            and not ("--device" in words or "--format fpga" in line)
+        ):
             words += ["--device", str(device()["number"])]
         if words[0] == "check" and self.reuses_builds:
             words.insert(1, "--reuse-builds")
@@ -73,7 +77,9 @@ class Case(unittest.TestCase):
 
     def shell(self, words, env=None):
         """Runs another program, which must succeed, and returns what it printed."""
-        done = subprocess.run(words, capture_output=True, text=True, env=os.environ | (env or {}), check=False)
+        done = subprocess.run(
+            words, capture_output=True, text=True, env=os.environ | (env or {}), check=False
+        )
         self.assertEqual(done.returncode, 0, f"{words}\n{done.stdout}{done.stderr}")
         return done.stdout
 

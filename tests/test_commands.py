@@ -12,7 +12,18 @@ BRIEFLY = "--time 1ms"
 
 class Usage(Case):
     def test_each_command_has_help_with_an_example(self):
-        for command in ("devices", "list", "check", "run", "bench", "tune", "compare", "report", "convert", "export"):
+        for command in (
+            "devices",
+            "list",
+            "check",
+            "run",
+            "bench",
+            "tune",
+            "compare",
+            "report",
+            "convert",
+            "export",
+        ):
             self.assertIn(f"example: primtune {command}", self.primtune(f"{command} --help").stdout)
 
     def test_a_typo_gets_the_choices(self):
@@ -49,7 +60,9 @@ class Usage(Case):
             (v["primitive"], v["class"]) for v in json.loads(self.primtune("list --json").stdout)
         }
         for primitive in ("reduce", "scan", "segscan", "pack", "sort"):
-            self.assertLessEqual({(primitive, kind) for kind in ("cpu", "gpu", "fpga", "portable")}, listed)
+            self.assertLessEqual(
+                {(primitive, kind) for kind in ("cpu", "gpu", "fpga", "portable")}, listed
+            )
 
     def test_affinity_limits_the_usable_cores(self):
         if device()["type"] != "cpu":
@@ -82,18 +95,24 @@ class Bench(Case):
         self.assertEqual(outcomes, {"scan/blocked": "ok", "scan/chained": "refused"})
 
     def test_a_sweep_and_borrowed_configs_add_rows(self):
-        rows = self.results(f"bench --config reduce/vectors:vector=4,shares=3 --size 99 --sweep {BRIEFLY}")
+        rows = self.results(
+            f"bench --config reduce/vectors:vector=4,shares=3 --size 99 --sweep {BRIEFLY}"
+        )
         self.assertEqual(len({r["config"] for r in rows}), 1 + 2 + 6)
         best = min(rows, key=lambda r: r["time_ns"]["median"])["config"]
         Path("results.json").rename("other.json")
-        rows = self.results(f"bench reduce --size 99 --variant portable --configs-from other.json {BRIEFLY}")
+        rows = self.results(
+            f"bench reduce --size 99 --variant portable --configs-from other.json {BRIEFLY}"
+        )
         self.assertEqual([r["config"] for r in rows[1:]], [best])
 
     def test_each_relative_has_a_baseline_and_a_limit_that_are_right(self):
         rows = self.results(f"bench relatives --size 5003 {BRIEFLY}")
         for row in rows:
             if device()["type"] == "cpu" or "baseline" in row:
-                self.assertEqual((row["baseline"]["status"], row["limit"]["status"]), ("ok", "ok"), row)
+                self.assertEqual(
+                    (row["baseline"]["status"], row["limit"]["status"]), ("ok", "ok"), row
+                )
 
     def test_a_named_config_runs_or_fails(self):
         self.refused("bench --config scan/chained --in-place --size 99", "cannot work in place")

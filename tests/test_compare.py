@@ -12,7 +12,9 @@ from runs import HOSTILE, fail, hostile_run, run, save
 
 class Verdicts(Case):
     def verdicts(self, base, new, status, options=""):
-        self.primtune(f"compare {save('a.json', base)} {save('b.json', new)} -o c.json {options}", status)
+        self.primtune(
+            f"compare {save('a.json', base)} {save('b.json', new)} -o c.json {options}", status
+        )
         self.comparison = validated("c.json", "comparison")
         return {c["name"]: c["verdict"] for c in self.comparison["cases"] if c["verdict"] != "same"}
 
@@ -22,7 +24,11 @@ class Verdicts(Case):
 
     def test_a_slowdown_is_found_with_its_size(self):
         found = self.verdicts(run(1), run(2, {"scan": 1.25, "pack": 0.5}), 1)
-        expected = {f"{p} u32 2^{n}": v for p, v in (("scan", "slower"), ("pack", "faster")) for n in (10, 20)}
+        expected = {
+            f"{p} u32 2^{n}": v
+            for p, v in (("scan", "slower"), ("pack", "faster"))
+            for n in (10, 20)
+        }
         self.assertEqual(found, expected)
         case = self.comparison["cases"][2]
         self.assertAlmostEqual(case["ratio"], 1.25, delta=0.02)
@@ -34,7 +40,9 @@ class Verdicts(Case):
 
     def test_a_busier_machine_is_no_slowdown_and_hides_none(self):
         self.assertNotIn("slower", self.verdicts(run(1), run(2, load=1.3), 0).values())
-        self.assertEqual(self.verdicts(run(1), run(2, {"scan": 1.3}, 0.8), 1)["scan u32 2^20"], "slower")
+        self.assertEqual(
+            self.verdicts(run(1), run(2, {"scan": 1.3}, 0.8), 1)["scan u32 2^20"], "slower"
+        )
 
     def test_the_drivers_own_times_are_gated_and_cancel_nothing(self):
         slowed = dict.fromkeys(("reduce", "scan", "pack", "limit", "launch", "build"), 1.3)
@@ -49,14 +57,19 @@ class Verdicts(Case):
                 fail(new["results"][0], status, "why")
             else:
                 del new["results"][0]
-            self.assertEqual(self.verdicts(run(1), new, 1), {"reduce u32 2^10": "broken" if status else "missing"})
+            self.assertEqual(
+                self.verdicts(run(1), new, 1),
+                {"reduce u32 2^10": "broken" if status else "missing"},
+            )
 
     def test_a_case_that_is_new_or_was_always_refused_does_not(self):
         base, new = run(1), run(2)
         for document in (base, new):
             fail(document["results"][0], "refused", "why")
         del base["results"][1]
-        self.assertEqual(self.verdicts(base, new, 0), {"reduce u32 2^10": "skipped", "reduce u32 2^20": "added"})
+        self.assertEqual(
+            self.verdicts(base, new, 0), {"reduce u32 2^10": "skipped", "reduce u32 2^20": "added"}
+        )
 
     def test_it_says_when_it_cannot_judge(self):
         for new, reason in (
@@ -104,10 +117,16 @@ class Files(Case):
             good.replace('"version": 1', '"version": 2'): "newer",
             good.replace('"device": 0', '"device": 4'): "results[0]: there is no device 4",
             good.replace('"size": 1024', '"size": "big"'): "results[0]",
-            good.replace('"samples_by_process_ns": [[', '"samples_by_process_ns": [[-1, '): "from 0 up",
+            good.replace(
+                '"samples_by_process_ns": [[', '"samples_by_process_ns": [[-1, '
+            ): "from 0 up",
         }.items():
             Path("bad.json").write_text(text)
-            for line in ("compare good.json bad.json", "report bad.json", "convert bad.json --to csv"):
+            for line in (
+                "compare good.json bad.json",
+                "report bad.json",
+                "convert bad.json --to csv",
+            ):
                 self.refused(line, "bad.json", cause)
 
     def test_a_huge_file_is_refused_unread(self):
@@ -132,14 +151,18 @@ class OnADevice(Case):
         self.primtune(f"compare --paired {shlex.join(sides)} -o c.json", 1)
         comparison = validated("c.json", "comparison")
         slower = {c["name"] for c in comparison["cases"] if c["verdict"] == "slower"}
-        self.assertLessEqual({"scan u32 add 2^12", "limit of scan u32 add 2^12", "empty launch"}, slower)
+        self.assertLessEqual(
+            {"scan u32 add 2^12", "limit of scan u32 add 2^12", "empty launch"}, slower
+        )
         base = validated("a.json", "results")
         [result] = base["results"]
         self.assertEqual((comparison["paired"], len(result["samples_by_process_ns"])), (True, 12))
         self.assertLess(result["time_ns"]["low"], result["time_ns"]["high"])
 
     def test_a_side_that_gives_no_results_is_named(self):
-        self.refused(f"compare --paired {shlex.quote(self.bench(''))} false", "'false' gave no results")
+        self.refused(
+            f"compare --paired {shlex.quote(self.bench(''))} false", "'false' gave no results"
+        )
 
     def test_rounds_and_checks_leave_the_program_caches_alone(self):
         os.mkdir("tmp")
@@ -152,4 +175,6 @@ class OnADevice(Case):
 
     def test_cold_caches_are_a_case_of_their_own(self):
         rows = self.results("bench reduce --size 999 --cache warm,cold --time 1ms")
-        self.assertEqual([(r.get("cache"), r["status"]) for r in rows], [(None, "ok"), ("cold", "ok")])
+        self.assertEqual(
+            [(r.get("cache"), r["status"]) for r in rows], [(None, "ok"), ("cold", "ok")]
+        )

@@ -12,19 +12,41 @@ from harness import FAULTY, OCLGRIND, ROOT, Case, device
 class Export(Case):
     def write_profile(self, name, config, **entry):
         model = {key: device()[key] for key in ("platform", "name", "cores")}
-        entry = {"device": model, "primitive": config.split("/")[0], "type": "u32", "config": config} | entry
-        Path(name).write_text(json.dumps({"format": "primtune-profile", "version": 1, "entries": [entry]}))
+        entry = {
+            "device": model,
+            "primitive": config.split("/")[0],
+            "type": "u32",
+            "config": config,
+        } | entry
+        Path(name).write_text(
+            json.dumps({"format": "primtune-profile", "version": 1, "entries": [entry]})
+        )
 
     def compile(self):
-        flags = ["-std=c11", "-Wall", "-Wextra", "-Werror", "-I.", f"-I{os.environ['OPENCL_INCLUDE']}"]
+        flags = [
+            "-std=c11",
+            "-Wall",
+            "-Wextra",
+            "-Werror",
+            "-I.",
+            f"-I{os.environ['OPENCL_INCLUDE']}",
+        ]
         sources = [ROOT / "docs/examples/exported.c", "order.c", "sums.c"]
         self.shell([os.environ["CC"], *flags, *sources, os.environ["OPENCL_LIBRARY"]])
 
     def test_two_exports_run_at_any_size_on_any_implementation(self):
-        tuned = "sort/radix-buckets:vector=8,mean=5,burst=16,bucket=2048"
-        self.write_profile("p.json", tuned, min_size=4096, driver="*/ ??/\\", measured={"size": 8192, "time_ns": 5e4})
+        tuned = "sort/radix-buckets:vector=8,mean=6,burst=16,bucket=2048"
+        self.write_profile(
+            "p.json",
+            tuned,
+            min_size=4096,
+            driver="*/ ??/\\",
+            measured={"size": 8192, "time_ns": 5e4},
+        )
         self.primtune("export sort --profile p.json --prefix order -o .")
-        self.primtune("export scan pack --only-tuned --config scan/blocked:tile=4096 --prefix sums -o .")
+        self.primtune(
+            "export scan pack --only-tuned --config scan/blocked:tile=4096 --prefix sums -o ."
+        )
         header = Path("order.h").read_text()
         for fact in (device()["name"], device()["driver"], f"{tuned}: 50.0 us at size 2^13"):
             self.assertIn(fact, header)
@@ -47,10 +69,21 @@ class Export(Case):
         options = '&(sums_options){.cache_folder = "cache"}, &scanner'
         Path("main.c").write_text(example.replace("NULL, &scanner", options))
         include = [f"-I{ROOT}/docs/examples", f"-I{os.environ['OPENCL_INCLUDE']}"]
-        self.shell([os.environ["CC"], *include, "main.c", "order.c", "sums.c", os.environ["OPENCL_LIBRARY"]])
+        self.shell(
+            [
+                os.environ["CC"],
+                *include,
+                "main.c",
+                "order.c",
+                "sums.c",
+                os.environ["OPENCL_LIBRARY"],
+            ]
+        )
         done = subprocess.run(["./a.out"], capture_output=True, text=True, check=False)
         self.assertIn("order_sort: sort u32 was not exported", done.stderr)
-        self.assertTrue(any(b"#define BLOCK 512" in path.read_bytes() for path in Path("cache").iterdir()))
+        self.assertTrue(
+            any(b"#define BLOCK 512" in path.read_bytes() for path in Path("cache").iterdir())
+        )
 
     def test_a_wrong_config_is_not_written(self):
         self.program = FAULTY

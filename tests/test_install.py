@@ -57,24 +57,38 @@ class Install(Case):
     def test_only_the_interface_is_exported(self):
         self.install()
         header = (ROOT / "runtime/primtune.h").read_text()
-        calls = {line.split("(")[1].split(",")[0] for line in header.splitlines() if line.startswith("PT_CALL(")}
+        calls = {
+            line.split("(")[1].split(",")[0]
+            for line in header.splitlines()
+            if line.startswith("PT_CALL(")
+        }
         exported = self.shell(["nm", "-D", "--defined-only", "-j", self.library]).split()
         self.assertEqual(set(exported), calls | {"pt_create", "pt_destroy", "pt_message"})
         archived = self.shell(["nm", "-g", "--defined-only", "-j", self.library.with_suffix(".a")])
-        self.assertEqual([name for name in archived.split() if not name.startswith("pt_") and name[-1] != ":"], [])
+        self.assertEqual(
+            [name for name in archived.split() if not name.startswith("pt_") and name[-1] != ":"],
+            [],
+        )
 
     def test_the_manual_and_the_completion_know_the_options(self):
         self.install()
         self.assertIn("\\-\\-only\\-tuned", (self.home / "share/man/man1/primtune.1").read_text())
         script = self.home / "share/bash-completion/completions/primtune"
-        for words, offered in (("ex", "export"), ("bench --pe", "--peers"), ("run --op ma", "max"), ("tune argm", "argmin argmax")):
+        for words, offered in (
+            ("ex", "export"),
+            ("bench --pe", "--peers"),
+            ("run --op ma", "max"),
+            ("tune argm", "argmin argmax"),
+        ):
             line = f'. "{script}"; COMP_WORDS=(primtune {words}); COMP_CWORD={len(words.split())}; _primtune; echo "${{COMPREPLY[*]}}"'
             self.assertEqual(self.shell(["bash", "-c", line]).strip(), offered)
 
     def test_the_debian_package_holds_it_all_and_bundles_nothing(self):
         if not shutil.which("dpkg-deb"):
             self.skipTest("it needs dpkg")
-        self.shell([os.environ["CPACK"], "-G", "DEB", "--config", BUILD / "CPackConfig.cmake", "-B", "."])
+        self.shell(
+            [os.environ["CPACK"], "-G", "DEB", "--config", BUILD / "CPackConfig.cmake", "-B", "."]
+        )
         [package] = Path().glob("primtune_*.deb")
         self.shell(["dpkg-deb", "--extract", package, "root"])
         self.assertIn("primtune 0.", self.shell(["root/usr/bin/primtune", "--version"]))

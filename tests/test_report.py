@@ -38,8 +38,13 @@ class Report(Case):
 
     def test_the_answer_and_the_crossovers_follow_from_the_times(self):
         sections = self.page(run(1, sizes=(1 << 10, 1 << 12, 1 << 14, 1 << 20))).sections
-        self.assertRegex(sections["Best"], r"scan u32 2\^20 (0\.9|1\.0)\d [78]\.\d\d 2.00× - scan/chained")
-        self.assertIn("Beats serial: from 2^14 . With transfers: not yet at the largest size", sections["Sizes"])
+        self.assertRegex(
+            sections["Best"], r"scan u32 2\^20 (0\.9|1\.0)\d [78]\.\d\d 2.00× - scan/chained"
+        )
+        self.assertIn(
+            "Beats serial: from 2^14 . With transfers: not yet at the largest size",
+            sections["Sizes"],
+        )
         self.assertFalse({"Devices", "History", "Failures"} & sections.keys())
 
     def test_devices_configs_and_runs_are_set_against_each_other(self):
@@ -61,7 +66,9 @@ class Report(Case):
         self.assertIn(HOSTILE[:40], page.sections["Failures"])
         self.assertIn("D [emulated]", page.sections["Best"])
         self.assertFalse({"script", "link", "img"} & page.tags)
-        self.assertEqual([v for k, v in page.attributes if k in ("src", "href") and v[0] != "#"], [])
+        self.assertEqual(
+            [v for k, v in page.attributes if k in ("src", "href") and v[0] != "#"], []
+        )
 
     def test_every_recorded_run_opens(self):
         runs = [p for p in (ROOT / "results/reference").glob("*/*.json") if "profile" not in p.name]
@@ -85,7 +92,10 @@ class Convert(Case):
         document = hostile_run(1)
         entries = json.loads(self.convert(document, "github-action-benchmark"))
         self.assertEqual(len({entry["name"] for entry in entries}), 5)
-        self.assertEqual((entries[0]["unit"], entries[0]["value"]), ("ns", document["results"][1]["time_ns"]["median"]))
+        self.assertEqual(
+            (entries[0]["unit"], entries[0]["value"]),
+            ("ns", document["results"][1]["time_ns"]["median"]),
+        )
 
     def test_googles_own_tool_finds_a_slowdown(self):
         tool = Path("/usr/share/benchmark/compare.py")
@@ -96,8 +106,14 @@ class Convert(Case):
             self.skipTest("libbenchmark-tools is not installed")
         line = ["/usr/bin/python3", tool, "--dump_to_json", "out", "benchmarks", "a", "b"]
         subprocess.run(line, check=True, capture_output=True)
-        tests = {r["name"]: r["utest"]["time_pvalue"] for r in json.loads(Path("out").read_text()) if r["utest"]}
-        self.assertEqual([name for name, p in tests.items() if p < 0.01], ["scan u32 2^10", "scan u32 2^20"])
+        tests = {
+            r["name"]: r["utest"]["time_pvalue"]
+            for r in json.loads(Path("out").read_text())
+            if r["utest"]
+        }
+        self.assertEqual(
+            [name for name, p in tests.items() if p < 0.01], ["scan u32 2^10", "scan u32 2^20"]
+        )
 
     def test_t4_follows_its_schema(self):
         t4 = json.loads(self.convert(hostile_run(1), "t4"))

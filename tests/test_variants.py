@@ -16,7 +16,11 @@ EXPECTED_REFUSALS = [
 ]
 TEXTBOOK = [("*", lambda r: True, "only its plain primitive")]
 IN_TINY_GROUPS = [
-    ("*/lookback", lambda r: r.get("value_type", r["type"])[0] == "f" and r["op"] in ("add", "mul"), "chain of float"),
+    (
+        "*/lookback",
+        lambda r: r.get("value_type", r["type"])[0] == "f" and r["op"] in ("add", "mul"),
+        "chain of float",
+    ),
 ]
 
 # Shapes at which a few hundred elements are many tiles, groups and rounds: a simulator is slow.
@@ -68,6 +72,13 @@ class Native(VariantCase):
         results = self.check(f"--variant {VARIANT} --random {count} --max-size 70001 --seed 7")
         self.assertEqual([r["status"] for r in results], ["ok"] * count)
 
+    def test_is_right_at_each_vector_width(self):
+        """The host's own width decides what is suggested, so the others need asking for."""
+        if "vector" not in self.parameters or "blocked" in VARIANT:
+            self.skipTest("it has no vectors of its own")
+        for vector in self.parameters["vector"]:
+            self.check(f"--config {self.config(vector=vector)} --type u32 --max-size 20011")
+
     def test_relatives_are_right(self):
         if self.variant["class"] != "cpu" or "blocked" in VARIANT:
             self.skipTest("building them all takes long, so the others are left to the simulator")
@@ -93,9 +104,13 @@ class Oclgrind(VariantCase):
         self.simulate(f"--config {self.config(**SMALL)} --size 0,1,97,{size}")
 
     def test_relatives_have_no_race_and_stay_in_bounds(self):
+        if self.variant["class"] == "textbook" and self.variant["primitive"] == "pack":
+            self.skipTest("it has only the plain primitive")
         size = 1201 if self.variant["class"] == "cpu" else 151
         expected = IN_TINY_GROUPS + TEXTBOOK * (self.variant["class"] == "textbook")
-        self.simulate(f"relatives --config {self.config(**SMALL)} --size 0,{size}", also_expected=expected)
+        self.simulate(
+            f"relatives --config {self.config(**SMALL)} --size 0,{size}", also_expected=expected
+        )
 
     def test_has_no_race_among_cores_or_in_the_fallback(self):
         if VARIANT.endswith(("chained", "blocked")):
@@ -156,6 +171,8 @@ class Subgroups(VariantCase):
             self.check(f"--variant {VARIANT} --type f32 --max-size 20011")
             return
         for lanes, element in ((8, "u8"), (16, "f64"), (32, "u32"), (64, "i16")):
-            config = self.config(lanes=lanes, group=128)
+            # Without AVX-512, its compiler takes minutes over long runs in wide sub-groups.
+            short = {"run": 2, "rows": 3, "items": 3} if lanes > 16 else {}
+            config = self.config(lanes=lanes, group=128, **short)
             [result] = self.check(f"--config {config} --type {element} --max-size 20011")
             self.assertEqual(result["subgroups"], "khronos")

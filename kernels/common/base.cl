@@ -2,12 +2,14 @@
  *
  *   T, U, S                         the element type; the unsigned and signed integers of its size
  *   T_BITS, T_FLOAT, T_SIGNED, NEEDS_FP64
- *   T_OWN, T_STRUCT                 T has no vectors, and U and S are not of its size; T is a
- * struct OP_<NAME>, COMMUTES, HAS_IDENTITY, IDENTITY_BITS, EXCLUSIVE, REVERSE, HAS_FLAGS IN,
- * MAPPED, MAP(x, i)           the input's type, and what turns that into T FILTERED, KEEP(x, i) the
- * flags are a predicate's TOTALS, KEYED                   a segmented reduce; its segments are runs
- * of keys, of type VALUE PARTITION, UNPACK, UNIQUE       relatives of pack DESCENDING, HAS_VALUES,
- * VALUE   sort ON_GPU, ON_FPGA, ON_OCLGRIND, LOCAL_BYTES, BACKEND_<NAME>
+ *   T_OWN, T_STRUCT                 T has no vectors, and U and S are not its size; it is a struct
+ *   OP_<NAME>, COMMUTES, HAS_IDENTITY, IDENTITY_BITS, EXCLUSIVE, REVERSE, HAS_FLAGS
+ *   IN, MAPPED, MAP(x, i)           the input's type, and what turns that into T
+ *   FILTERED, KEEP(x, i)            the flags are a predicate's
+ *   TOTALS, KEYED                   a segmented reduce; its segments are runs of VALUE keys
+ *   PARTITION, UNPACK, UNIQUE       relatives of pack
+ *   DESCENDING, HAS_VALUES, VALUE   sort
+ *   ON_GPU, ON_FPGA, ON_OCLGRIND, LOCAL_BYTES, BACKEND_<NAME>
  *   RESTRICT                        `restrict`, for a pipeline whose arrays do not overlap
  *
  * and the variant's parameters. Scalar kernel arguments are ulong, and a span is a pointer

@@ -1,14 +1,15 @@
 /* Radix sort on a CPU, most significant digit first.
  *
  * All cores split the input once, into buckets that fit a core's cache. Then each core takes
- * buckets by ticket, splits one again into leaves of about MEAN keys, and sorts each leaf with a
- * vector network. So a key is placed twice whatever its width. Digits divide the range that the
- * keys really span, on a scale that suits a sample of them (see sort/split.cl), so bits that do
- * not vary cost nothing. Reads 3n and writes 2n. */
+ * buckets by ticket, and scatters each into columns of about MEAN keys, which vector networks sort
+ * (see sort/grid.cl). Keys that crowd are counted into leaves instead. So a key is placed twice
+ * whatever its width. Digits divide the range that the keys really span, on a scale that suits a
+ * sample of them (see sort/split.cl), so bits that do not vary cost nothing. Reads 3n and writes
+ * 2n. */
 #include "sort/grid.cl"
 #include "sort/spread.cl"
 
-#define SMALL_REGISTERS CEIL_DIV(3 * MEAN / 2, VECTOR) /* enough for most leaves */
+#define SMALL_REGISTERS (16 / VECTOR) /* enough for most leaves; a network takes a power of two */
 
 INLINE ulong share_begin(ulong count, ulong core)
 {

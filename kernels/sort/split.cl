@@ -23,6 +23,12 @@ typedef struct {
     uint digits;
 } split_t;
 
+/* A call of its own on Oclgrind, which lacks the saturating subtraction that LLVM would make. */
+INLINE U at_least(U key, U low)
+{
+    return GREATER(key, low);
+}
+
 INLINE uint logarithm(U offset)
 {
     return as_uint((float)offset + 1) - as_uint(1.0f);
@@ -56,18 +62,18 @@ INLINE void find_digits(const U *key, uint count, split_t split, uint *digit)
     if (split.scale == BY_KEY) {
         for (uint i = 0; i < count; i++)
             digit[i] =
-                (uint)LESSER((WORD)(GREATER(key[i], split.low) - split.low) >> split.shift, last);
+                (uint)LESSER((WORD)(at_least(key[i], split.low) - split.low) >> split.shift, last);
     } else if (split.scale == BY_LOGARITHM) {
         for (uint i = 0; i < count; i++)
             digit[i] =
-                LESSER(logarithm(GREATER(key[i], split.low) - split.low) >> split.shift, last);
+                LESSER(logarithm(at_least(key[i], split.low) - split.low) >> split.shift, last);
     } else {
 #ifdef REAL
         const REAL origin = real_of(split.low);
         const REAL rate = digits_a_unit(split);
         for (uint i = 0; i < count; i++)
             digit[i] = LESSER(
-                (uint)(int)((real_of(LESSER(GREATER(key[i], split.low), split.high)) - origin) *
+                (uint)(int)((real_of(LESSER(at_least(key[i], split.low), split.high)) - origin) *
                             rate),
                 last);
 #endif

@@ -88,7 +88,7 @@ static void a_config_names_its_children_after_a_plus(void **state)
         pt_config_parse(&config, "sort/radix-buckets+scan/blocked", &cpu, &problem, &error), &error,
         PT_INVALID, "no place for the child");
     assert_failed(
-        pt_config_parse(&config, "sort/radix-buckets:mean=5,mean=10", &cpu, &problem, &error),
+        pt_config_parse(&config, "sort/radix-buckets:mean=6,mean=10", &cpu, &problem, &error),
         &error, PT_INVALID, "twice");
 }
 
