@@ -47,6 +47,7 @@ typedef struct pt_job {
     const pt_limits *limits;   /* set by the launcher */
     size_t count;              /* 0 only where something must be written even so */
     size_t segments;           /* as pt_shape_of takes it */
+    size_t first_index;        /* of element 0, for a map or a predicate */
     union {
         struct {
             pt_span in, flags, values_in, offsets, out, values_out, kept;

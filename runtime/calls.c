@@ -45,7 +45,7 @@ static pt_problem sorting(pt_primitive primitive, pt_type type, pt_type value_ty
 static pt_request reduce_request(const pt_reduce_args *a)
 {
     return (pt_request){folding(PT_REDUCE, a->type, a->op, a->in_type, a->map, a->own), a->count,
-                        .array = {[PT_IN] = a->in, [PT_OUT] = a->out}, a->initial};
+                        .array = {[PT_IN] = a->in, [PT_OUT] = a->out}, a->initial, a->first_index};
 }
 
 static pt_request argmin_request(const pt_argmin_args *a)
@@ -74,7 +74,8 @@ static pt_request segreduce_request(const pt_segreduce_args *a)
                          [PT_OFFSETS] = a->offsets,
                          [PT_OUT] = a->out,
                          [PT_KEPT] = a->kept},
-                        a->initial};
+                        a->initial,
+                        a->first_index};
 }
 
 static pt_request reduce_by_key_request(const pt_reduce_by_key_args *a)
@@ -94,7 +95,7 @@ static pt_request scan_request(const pt_scan_args *a)
     problem.exclusive = a->exclusive;
     problem.reverse = a->reverse;
     return (pt_request){problem, a->count, .array = {[PT_IN] = a->in, [PT_OUT] = a->out},
-                        a->initial};
+                        a->initial, a->first_index};
 }
 
 static pt_request segscan_request(const pt_segscan_args *a)
@@ -103,7 +104,7 @@ static pt_request segscan_request(const pt_segscan_args *a)
     problem.exclusive = a->exclusive;
     return (pt_request){problem, a->count,
                         .array = {[PT_IN] = a->in, [PT_FLAGS] = a->flags, [PT_OUT] = a->out},
-                        a->initial};
+                        a->initial, a->first_index};
 }
 
 static pt_request enumerate_request(const pt_enumerate_args *a)
@@ -125,7 +126,8 @@ static pt_request pack_request(const pt_pack_args *a)
     return (pt_request){
         {PT_PACK, a->type, .predicate = text_or_null(a->predicate)},
         a->count,
-        .array = {[PT_IN] = a->in, [PT_FLAGS] = a->flags, [PT_OUT] = a->out, [PT_KEPT] = a->kept}};
+        .array = {[PT_IN] = a->in, [PT_FLAGS] = a->flags, [PT_OUT] = a->out, [PT_KEPT] = a->kept},
+        .first_index = a->first_index};
 }
 
 static pt_request partition_request(const pt_partition_args *a)

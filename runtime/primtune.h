@@ -81,6 +81,7 @@ typedef struct pt_operator {
  *   initial    is on the host: an element that stands in front of the input, or of each segment
  *   in_type    is the input's type, if that is not the output's. It may be narrower
  *   map        is an OpenCL C expression in `x` and its index `i`, which is taken in place of x
+ *   first_index  is the `i` of element 0, for an input that is part of a longer one
  *   own        replaces `op`
  *   flags      are a byte an element, and any but zero is true. A true one starts a segment, as
  *              element 0 always does
@@ -100,6 +101,7 @@ typedef struct pt_reduce_args {
     pt_type in_type;
     const char *map;
     const pt_operator *own;
+    size_t first_index;
 } pt_reduce_args;
 
 /* The first of equals wins, and NaN before all. An empty input gives the index CL_ULONG_MAX. */
@@ -125,6 +127,7 @@ typedef struct pt_segreduce_args {
     pt_type in_type;
     const char *map;
     const pt_operator *own;
+    size_t first_index;
 } pt_segreduce_args;
 
 /* One key and one total for each run of keys with equal bits. */
@@ -152,6 +155,7 @@ typedef struct pt_scan_args {
     pt_type in_type;
     const char *map;
     const pt_operator *own;
+    size_t first_index;
 } pt_scan_args;
 
 typedef struct pt_segscan_args {
@@ -166,6 +170,7 @@ typedef struct pt_segscan_args {
     pt_type in_type;
     const char *map;
     const pt_operator *own;
+    size_t first_index;
 } pt_segscan_args;
 
 /* Each output is the number of true flags before it. */
@@ -196,6 +201,7 @@ typedef struct pt_pack_args {
     pt_buffer out; /* room for `count` */
     pt_buffer kept;
     const char *predicate; /* in place of flags: an OpenCL C expression in `x` and `i` */
+    size_t first_index;
 } pt_pack_args, pt_partition_args;
 
 /* The inverse of pack: each true flag takes the next input. */

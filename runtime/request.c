@@ -134,8 +134,10 @@ bool pt_submit(pt_engine *engine, cl_command_queue queue, pt_request request,
                        pt_ops[problem->op].name);
     if (!check_queue(engine, queue, error) || !check_arrays(engine, &request, error))
         return false;
-    pt_job job = {
-        .count = request.count, .segments = request.segments, .seeded = request.initial != NULL};
+    pt_job job = {.count = request.count,
+                  .segments = request.segments,
+                  .first_index = request.first_index,
+                  .seeded = request.initial != NULL};
     for (unsigned i = 0; i < PT_ARRAYS; i++)
         job.span[i] = (pt_span){request.array[i].buffer, request.array[i].offset};
     if (request.initial)

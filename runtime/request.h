@@ -9,6 +9,7 @@ typedef struct pt_request {
     size_t count, segments;
     pt_buffer array[PT_ARRAYS];
     const void *initial;
+    size_t first_index;
 } pt_request;
 
 /* Checks the request, and runs it. */

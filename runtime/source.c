@@ -65,6 +65,7 @@ char *pt_stage_source(const pt_setting *setting, const pt_limits *limits, pt_err
              variant->class == PT_CLASS_FPGA && never_overlaps ? "restrict" : "");
     pt_define_flag(&out.text, "ON_FPGA", limits->kind == PT_ACCELERATOR);
     pt_define_flag(&out.text, "ON_GPU", limits->kind == PT_GPU);
+    pt_define_flag(&out.text, "CPU_BY_INTEL", limits->kind == PT_CPU && limits->vendor == PT_INTEL);
     pt_define_flag(&out.text, "ON_OCLGRIND", limits->vendor == PT_OCLGRIND);
     pt_define_flag(&out.text, "BACKEND_LOCAL", backend == PT_BACKEND_LOCAL);
     pt_define_flag(&out.text, "BACKEND_KHRONOS", backend == PT_BACKEND_KHRONOS);

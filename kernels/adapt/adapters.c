@@ -189,6 +189,7 @@ static void run_partition(pt_launcher *l, const pt_job *job, const unsigned *val
 {
     pt_run_child(l, 1,
                  (pt_job){.count = job->count,
+                          .first_index = job->first_index,
                           .in = job->problem->predicate ? job->in : job->flags,
                           .out = job->kept});
     pt_run_child(l, 0, *job);

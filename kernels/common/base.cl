@@ -9,7 +9,7 @@
  *   TOTALS, KEYED                   a segmented reduce; its segments are runs of VALUE keys
  *   PARTITION, UNPACK, UNIQUE       relatives of pack
  *   DESCENDING, HAS_VALUES, VALUE   sort
- *   ON_GPU, ON_FPGA, ON_OCLGRIND, LOCAL_BYTES, BACKEND_<NAME>
+ *   ON_GPU, ON_FPGA, ON_OCLGRIND, CPU_BY_INTEL, LOCAL_BYTES, BACKEND_<NAME>
  *   RESTRICT                        `restrict`, for a pipeline whose arrays do not overlap
  *
  * and the variant's parameters. Scalar kernel arguments are ulong, and a span is a pointer
@@ -61,6 +61,9 @@
 #else
 #define ON_HOST_ISA 0
 #endif
+
+/* Intel's CPU runtime goes through SPIR, but makes single instructions of shuffle and prefetch. */
+#define ON_INTEL_CPU (CPU_BY_INTEL && !ON_HOST_ISA)
 
 /* An FPGA's compiler makes a pipeline only of a kernel that never asks which work-item it is. */
 #if GROUP == 1

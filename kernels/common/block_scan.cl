@@ -1,5 +1,5 @@
 /* The store step of scan and segscan on a CPU core: vectors scanned in registers.
- * The including file defines carry_fold and, unless T_OWN, scan_vector. */
+ * The including file defines carry_fold and, unless IN_SCALARS, scan_vector. */
 #include "common/compress.cl"
 
 typedef struct {
@@ -15,13 +15,13 @@ INLINE void open_tile(cursor_t *cursor, const job_t *job, ulong first, sum_t car
 
 /* Each form of store_bulk stores the first part of a block, from a carry that has a value, and
  * returns how many elements that was. */
-#if T_OWN
+#if IN_SCALARS
 
 /* Outputs gather in the first-level cache if they are to be streamed. */
 INLINE uint store_bulk(cursor_t *cursor, const job_t *job, ulong first, uint count)
 {
     sum_t carry = cursor->carry;
-    carry_fold(&carry)->present = 1; /* as it is: now the compiler knows */
+    *carry_fold(&carry) = fold_of(fold_value(*carry_fold(&carry))); /* now the compiler knows it */
     if (cursor->stream && count == BLOCK && !REVERSE && !TOTALS) {
         union {
             T at[BLOCK];

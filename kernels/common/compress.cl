@@ -1,7 +1,8 @@
 /* Moves the chosen lanes of a vector to its low end, in order. The other lanes are unspecified. */
 #include "common/vector.cl"
 
-#if defined(__AVX2__) && !defined(__AVX512F__) && HAS_BUILTIN(__builtin_ia32_permvarsi256)
+#if ON_INTEL_CPU ||                                                                                \
+    (defined(__AVX2__) && !defined(__AVX512F__) && HAS_BUILTIN(__builtin_ia32_permvarsi256))
 #define COMPRESS_BY_TABLE 1
 
 /* For each 8-bit choice, the chosen lanes' numbers, four bits each. */
@@ -17,7 +18,11 @@ constant uint chosen_lanes[256] = {ORDER64(0), ORDER64(64), ORDER64(128), ORDER6
 INLINE int8 permute_by_table(int8 v, uint bits)
 {
     const uint8 order = (uint8)chosen_lanes[bits] >> (uint8)(0, 4, 8, 12, 16, 20, 24, 28);
+#if ON_INTEL_CPU
+    return shuffle(v, order);
+#else
     return __builtin_ia32_permvarsi256(v, as_int8(order));
+#endif
 }
 #else
 #define COMPRESS_BY_TABLE 0
@@ -45,6 +50,11 @@ INLINE VEC(uint) compress_32(VEC(uint) v, uint bits)
     v = as_uint8(__builtin_ia32_compresssi256_mask(as_int8(v), as_int8(v), (uchar)bits));
 #elif COMPRESS_BY_TABLE && VECTOR == 8
     v = as_uint8(permute_by_table(as_int8(v), bits));
+#elif COMPRESS_BY_TABLE && VECTOR == 16
+    int lanes[VECTOR];
+    vstore8(permute_by_table(as_int8(v.lo), bits & 255), 0, lanes);
+    vstore8(permute_by_table(as_int8(v.hi), bits >> 8), 0, lanes + popcount(bits & 255));
+    v = as_uint16(LOAD(lanes));
 #else
     COMPRESS_BY_LANES(uint, v, bits);
 #endif

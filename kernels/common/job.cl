@@ -10,7 +10,8 @@ typedef struct {
     global const VALUE *keys; /* KEYED: a segment is a run of these */
     global VALUE *keys_out;
     ulong count;
-    ulong available; /* UNPACK: how many inputs there are */
+    ulong available;   /* UNPACK: how many inputs there are */
+    ulong first_index; /* otherwise: what the user's text takes element 0's index to be */
     fold_t seed;
     bool is_mapped; /* or else `in` holds T, as a reduce's partial results are */
 } job_t;
@@ -23,12 +24,12 @@ typedef struct {
     global const IN *RESTRICT in, ulong in_at, global const uchar *RESTRICT flags, ulong flags_at, \
         global T *RESTRICT out, ulong out_at, global ulong *RESTRICT kept, ulong kept_at,          \
         global const VALUE *RESTRICT keys_in, ulong keys_in_at, global VALUE *RESTRICT keys_out,   \
-        ulong keys_out_at, ulong count, ulong available, initial_t initial, ulong seeded
+        ulong keys_out_at, ulong count, ulong extra, initial_t initial, ulong seeded
 
 #define JOB                                                                                        \
     {                                                                                              \
         in + in_at, flags + flags_at, out + out_at, kept + kept_at *KEPT_PARTS,                    \
-            keys_in + keys_in_at, keys_out + keys_out_at, count, available,                        \
+            keys_in + keys_in_at, keys_out + keys_out_at, count, extra, extra,                     \
             fold_seed(initial, seeded), true                                                       \
     }
 
@@ -50,7 +51,7 @@ INLINE T load_element(const job_t *job, ulong i)
     const ulong place = place_of(job, i);
 #if MAPPED
     if (job->is_mapped)
-        return MAP(job->in[place], place);
+        return MAP(job->in[place], job->first_index + place);
 #endif
     return ((global const T *)job->in)[place];
 #endif
@@ -64,7 +65,7 @@ INLINE bool load_flag(const job_t *job, ulong i)
 #elif UNIQUE
     return i == 0 || job->in[i] != job->in[i - 1];
 #elif FILTERED
-    return KEEP(job->in[i], i);
+    return KEEP(job->in[i], job->first_index + i);
 #else
     return HAS_FLAGS && (job->flags[i] != 0 || (TOTALS && i == 0));
 #endif

@@ -7,7 +7,9 @@
 /* JOB_PARAMS in common/job.cl. */
 #define PT_JOB_ARGS(job)                                                                           \
     (job)->in, (job)->flags, (job)->out, (job)->kept, (job)->values_in, (job)->values_out,         \
-        (job)->count, (job)->segments, &(job)->initial, (job)->seeded
+        (job)->count,                                                                              \
+        (job)->problem->primitive == PT_UNPACK ? (job)->segments : (job)->first_index,             \
+        &(job)->initial, (job)->seeded
 
 // clang-format off
 #define PT_PATIENCE_PARAM {"patience", "polls of a silent tile before it is summed again", NULL, \

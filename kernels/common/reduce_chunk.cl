@@ -5,11 +5,12 @@
 
 #define REDUCE_PARAMS                                                                              \
     global const IN *RESTRICT in, ulong in_at, global T *RESTRICT out, ulong out_at, ulong count,  \
-        ulong chunk, ulong level, initial_t initial, ulong seeded
+        ulong first_index, ulong chunk, ulong level, initial_t initial, ulong seeded
 
 #define REDUCE_JOB                                                                                 \
     {                                                                                              \
-        in + in_at, 0, out + out_at, 0, 0, 0, count, 0, fold_seed(initial, seeded), level == 0     \
+        in + in_at, 0, out + out_at, 0, 0, 0, count, 0, first_index, fold_seed(initial, seeded),   \
+            level == 0                                                                             \
     }
 
 #define CHUNK_FIRST (get_group_id(0) * chunk)

@@ -62,19 +62,28 @@ typedef VEC(T) vec;
 #endif
 
 /* STREAM stores an aligned vector past the caches, which saves reading the line first. */
-#if ON_HOST_ISA && HAS_BUILTIN(__builtin_nontemporal_store)
+#if (ON_HOST_ISA || ON_INTEL_CPU) && HAS_BUILTIN(__builtin_nontemporal_store)
 #define STREAM(to, v) __builtin_nontemporal_store(v, to)
-#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
 #else
 #define STREAM(to, v) (*(to) = (v))
+#endif
+
+#if ON_HOST_ISA && HAS_BUILTIN(__builtin_prefetch)
+#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
+#elif ON_INTEL_CPU
+#define PREFETCH(address) prefetch((global const uchar *)(size_t)(address), 1)
+#else
 #define PREFETCH(address) ((void)0)
 #endif
 
-/* Streamed stores are weakly ordered: a kernel that made any ends with this. */
+/* Streamed stores are weakly ordered: a kernel that made any ends with this. Intel's compiler has
+ * no such fence, so there it is left to the locked instruction by which a thread reports its work.
+ */
 INLINE void finish_streaming(void)
 {
 #if defined(__x86_64__) && HAS_BUILTIN(__builtin_ia32_sfence)
     __builtin_ia32_sfence();
+
 #endif
 }
 
@@ -90,15 +99,19 @@ INLINE uint lane_bits(VEC(S) mask)
 #else
     return __builtin_ia32_pmovmskb128((char16)(bytes, (char4)0, (char8)0));
 #endif
+#else /* a product gathers one bit of each of eight bytes in its top byte */
+    const VEC(uchar) bytes = CONVERT(uchar, mask) & (uchar)1;
+#ifdef __ENDIAN_LITTLE__
+    const ulong gather = 0x0102040810204080;
 #else
-    const VEC(ushort) bits = CONVERT(ushort, mask) & ((VEC(ushort))1 << LANE_NUMBERS(ushort));
-#if VECTOR == 16
-    const ushort4 four = bits.s0123 | bits.s4567 | bits.s89ab | bits.scdef;
-#elif VECTOR == 8
-    const ushort4 four = bits.lo | bits.hi;
-#else
-    const ushort4 four = bits;
+    const ulong gather = 0x8040201008040201;
 #endif
-    return four.x | four.y | four.z | four.w;
+#if VECTOR == 16
+    return as_ulong(bytes.lo) * gather >> 56 | as_ulong(bytes.hi) * gather >> 56 << 8;
+#elif VECTOR == 8
+    return as_ulong(bytes) * gather >> 56;
+#else
+    return as_ulong((uchar8)(bytes, (uchar4)0)) * gather >> 56;
+#endif
 #endif
 }

@@ -1,7 +1,14 @@
 /* The operator on vectors, and the fold of a block of elements by one CPU core. */
 #include "common/vector_job.cl"
 
-#if T_OWN
+/* Before AVX-512, a vector of 64-bit products takes longer than its lanes do one by one. */
+#if T_OWN || (OP_MUL && T_BITS == 64 && !T_FLOAT && !defined(__AVX512DQ__))
+#define IN_SCALARS 1
+#else
+#define IN_SCALARS 0
+#endif
+
+#if IN_SCALARS
 
 /* Four quarters at once hide the operator's latency, and keep its operands in order. */
 INLINE fold_t fold_block(const job_t *job, ulong first, uint count)
@@ -30,6 +37,13 @@ INLINE fold_t fold_block(const job_t *job, ulong first, uint count)
 /* `v` moved up by `k` lanes, with `fill` entering from below. */
 #define SHIFT_UP(fill, v, k) SHUFFLE(U, fill, v, LANE_PLUS, VECTOR - (k))
 #define LAST_LANE(v) SHUFFLE(U, v, v, LANE_FIXED, VECTOR - 1)
+
+/* Vectors are scanned as Sklansky's network does it, whose early steps stay within 16 bytes, where
+ * shuffles are cheap. In step k, each lane with that bit set takes in the lane below its k lanes.
+ */
+#define FIRST_OF_LANES(i, k) ((i) / (k) * (k))
+#define LANE_BELOW(i, k) ((i) & (k) ? FIRST_OF_LANES(i, k) - 1 : (i))
+
 #define LANE_XOR(i, k) (((i) ^ (k)) % VECTOR)
 
 /* Vectors are combined in a working form. For the minimum or maximum of floats that is integers in
@@ -100,10 +114,12 @@ INLINE T fold_streams(const job_t *job, ulong first, uint gap, uint stride, uint
 
 INLINE fold_t fold_block(const job_t *job, ulong first, uint count)
 {
-    const uint turns = COMMUTES ? count / (4 * VECTOR) : 0;
-    fold_t fold = fold_empty();
-    if (COMMUTES)
-        fold = fold_of(fold_streams(job, first, VECTOR, 4 * VECTOR, turns));
+    if (!COMMUTES && count == 0)
+        return fold_empty();
+    if (!COMMUTES) /* `first` or `last`, so only the ends count */
+        return fold_of(combine(load_element(job, first), load_element(job, first + count - 1)));
+    const uint turns = count / (4 * VECTOR);
+    fold_t fold = fold_of(fold_streams(job, first, VECTOR, 4 * VECTOR, turns));
     for (uint i = turns * 4 * VECTOR; i < count; i++)
         fold = fold_join(fold, fold_of(load_element(job, first + i)));
     return fold;

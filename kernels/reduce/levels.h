@@ -18,13 +18,15 @@ static inline void pt_reduce_in_levels(pt_launcher *l, const pt_job *job, size_t
         if (level < 2)
             partials[level] = pt_scratch(l, chunks, pt_element_size(job->problem));
         pt_launch(l, "reduce_chunks", chunks, group,
-                  PT_ARGS(from, partials[level % 2], count, chunk, level, &job->initial, false));
+                  PT_ARGS(from, partials[level % 2], count, job->first_index, chunk, level,
+                          &job->initial, false));
         from = partials[level % 2];
         count = chunks;
         chunk = later_chunk;
     }
-    pt_launch(l, "reduce_chunks", 1, group,
-              PT_ARGS(from, job->out, count, chunk, level, &job->initial, job->seeded));
+    pt_launch(
+        l, "reduce_chunks", 1, group,
+        PT_ARGS(from, job->out, count, job->first_index, chunk, level, &job->initial, job->seeded));
 }
 
 /* A float sum keeps its error bound if no accumulator takes in more terms than this. */

@@ -11,9 +11,9 @@ KERNEL void reduce_chunks(REDUCE_PARAMS)
     const job_t job = REDUCE_JOB;
     const ulong first = CHUNK_FIRST;
     const uint length = CHUNK_COUNT;
-    const uint stream = COMMUTES && !T_OWN ? length / (4 * VECTOR) * VECTOR : 0;
+    const uint stream = COMMUTES && !IN_SCALARS ? length / (4 * VECTOR) * VECTOR : 0;
     fold_t fold = fold_empty();
-#if !T_OWN
+#if !IN_SCALARS
     for (uint i = 0; i < stream; i += BLOCK) {
         const uint turns = LESSER(stream - i, BLOCK) / VECTOR;
         fold = fold_join(fold, fold_of(fold_streams(&job, first + i, stream, VECTOR, turns)));

@@ -20,13 +20,14 @@ INLINE fold_t *carry_fold(sum_t *carry)
     return carry;
 }
 
-#if !T_OWN
+#if !IN_SCALARS
 
-/* Each lane takes in the lane `k` below it, if there is one. */
-#if HAS_IDENTITY
-#define SCAN_STEP(v, k) combine_vectors(SHIFT_UP(WORKING(NEUTRAL), v, k), v)
-#else
-#define SCAN_STEP(v, k) (LANE_NUMBERS(S) < (S)(k) ? v : combine_vectors(SHIFT_UP(v, v, k), v))
+#if OP_ADD || OP_MUL || OP_XOR
+#define LANE_BELOW_OR_NEUTRAL(i, k) (LANE_BELOW(i, k) + ((i) & (k) ? 0 : VECTOR))
+#define SCAN_STEP(v, k)                                                                            \
+    combine_vectors(SHUFFLE(U, v, WORKING(NEUTRAL), LANE_BELOW_OR_NEUTRAL, k), v)
+#else /* a lane may take in itself */
+#define SCAN_STEP(v, k) combine_vectors(SHUFFLE(U, v, v, LANE_BELOW, k), v)
 #endif
 
 /* Moves `carry`, which is the same in every lane, past `v`, and returns the outputs. All are in

@@ -42,24 +42,25 @@ INLINE fold_t *carry_fold(sum_t *carry)
     return &carry->fold;
 }
 
-#if !T_OWN
+#if !IN_SCALARS
 
 /* `heads` holds the vector's flags as bits, in every lane. These masks pick, for lane i, the bits
- * of the `k` lanes that end at i. Bit 16 is a wall for a lane that has no lane `k` below it. */
+ * of the lanes that it has taken in so far. Bit 16 is a wall for a lane that sits a step out. */
 #define WALL (1 << 16)
 #define LANES_UP_TO(i, k) ((2 << (i)) - 1)
-#define LAST_LANES(i, k)                                                                           \
-    ((i) < (k) ? WALL : LANES_UP_TO(i, k) & ~LANES_UP_TO((i) - (i >= k) * k, k))
+#define LANES_TAKEN(i, k) ((i) & (k) ? (2 << (i)) - (1 << FIRST_OF_LANES(i, k)) : WALL)
+
 #define NO_HEAD(heads, mask, k) CONVERT(S, ((heads) & (VEC(int))(EACH_LANE(mask, k))) == 0)
 
 #define SEGSCAN_STEP(v, heads, k)                                                                  \
-    (NO_HEAD(heads, LAST_LANES, k) ? combine_vectors(SHIFT_UP(v, v, k), v) : v)
+    (NO_HEAD(heads, LANES_TAKEN, k) ? combine_vectors(SHUFFLE(U, v, v, LANE_BELOW, k), v) : v)
 
 INLINE vec scan_vector(const job_t *job, vec *carry, vec v, VEC(S) is_head)
 {
     const VEC(int) heads = (int)lane_bits(is_head) | WALL;
     const vec seed = WORKING(fold_value(job->seed));
-    if (fold_has_value(job->seed))
+    if (HAS_IDENTITY ? CAT(as_, U)(fold_value(job->seed)) != CAT(as_, U)((T)NEUTRAL)
+                     : fold_has_value(job->seed))
         v = is_head ? combine_vectors(seed, v) : v;
     v = SEGSCAN_STEP(v, heads, 1);
     v = SEGSCAN_STEP(v, heads, 2);

@@ -37,6 +37,9 @@ static void reductions(void **state)
     EXPECT(out, cl_long, 286);
     CALL(pt_reduce, PT_I32, .count = 5, in, out, .in_type = PT_I8, .map = "x * (int)i");
     EXPECT(out, cl_int, 572);
+    CALL(pt_reduce, PT_I32, .count = 5, in, out, .in_type = PT_I8, .map = "x * (int)i",
+         .first_index = 10);
+    EXPECT(out, cl_int, 572 + 2860);
     CALL(pt_argmin, PT_I8, 5, in, out, kept);
     EXPECT(out, cl_char, -7);
     EXPECT(kept, cl_ulong, 1);
