@@ -41,6 +41,9 @@ primtune_folder(tuner USES pt_suites)
 primtune_folder(export USES pt_suites)
 primtune_folder(cli USES pt_tuner pt_export)
 primtune_variant_table(pt_table ${PROJECT_SOURCE_DIR}/kernels)
+# The program knows the applications too.
+set(PRIMTUNE_PROGRAM_VARIANTS ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/suites/apps)
+primtune_variant_table(pt_program_table ${PRIMTUNE_PROGRAM_VARIANTS})
 
 primtune_embed(builtin_suites pt_builtin_suites *.json ${PROJECT_SOURCE_DIR}/suites/builtin)
 target_sources(pt_suites PRIVATE ${builtin_suites})
@@ -52,9 +55,8 @@ target_sources(pt_export PRIVATE ${host_sources})
 
 # The baselines and the oracle are optimised in every kind of build.
 set(baseline_flags -O3)
-set_source_files_properties(suites/serial_loops.c suites/serial_sort.c suites/serial_moves.c suites/oracle.c suites/oracle_moves.c
-     suites/generate.c suites/host_subject.c
-    
+file(GLOB baselines suites/serial_*.c suites/oracle*.c suites/apps/*.c)
+set_source_files_properties(${baselines} suites/generate.c suites/host_subject.c
     PROPERTIES COMPILE_OPTIONS ${baseline_flags})
 set_source_files_properties(suites/machine.c PROPERTIES COMPILE_DEFINITIONS
     "PT_VERSION=\"${PROJECT_VERSION}\";PT_BASELINE_FLAGS=\"${baseline_flags}\";PT_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\"")
@@ -67,7 +69,7 @@ endif()
 # All of the program but its table of variants.
 set(PRIMTUNE_PROGRAM_PARTS pt_base pt_kernels pt_runtime pt_results pt_suites pt_tuner pt_export)
 add_executable(primtune)
-target_link_libraries(primtune PRIVATE ${PRIMTUNE_PROGRAM_PARTS} pt_cli pt_table)
+target_link_libraries(primtune PRIVATE ${PRIMTUNE_PROGRAM_PARTS} pt_cli pt_program_table)
 
 include(cmake/Bundle.cmake)
 

@@ -150,11 +150,11 @@ const cli_command bench_command = {
     .name = "bench",
     .operands = "[SUITE | PRIMITIVE...]",
     .summary = "Verify and time kernels against serial code and the memory limit",
-    .details = "A suite is quick (the default), ci, full, relatives, textbook or a JSON file. Axes "
-               "take lists,\n"
-               "and several --config are timed in turns. ci is measured in rounds, for compare.\n"
-               "In the table, 'serial' is the speed-up over one core and 'limit' the share of the\n"
-               "speed at which this device can move the same bytes.",
+    .details =
+        "A suite is quick (the default), ci, full, relatives, textbook, apps or a JSON file.\n"
+        "Axes take lists, and several --config are timed in turns. ci is measured in rounds,\n"
+        "for compare. In the table, 'serial' is the speed-up over one core, and 'limit'\n"
+        "the share of the speed at which this device can move the same bytes.",
     .example = "scan sort --type u32,f32 --size 2^20,2^24 --peers -o results.json",
     .options =
         (const cli_option[]){OPT_OUTPUT,       PROBLEM_OPTIONS, INPUT_OPTIONS, OPT_DEVICE,
@@ -163,6 +163,6 @@ const cli_command bench_command = {
                              OPT_CACHE,        OPT_TIME,        OPT_PROCESSES, OPT_SAMPLING_BUDGET,
                              OPT_LABEL,        OPT_SEED,        OPT_TIMEOUT,   OPT_NO_CACHE,
                              OPT_REUSE_BUILDS, OPT_END},
-    .repeatable = (const cli_option[]){OPT_CONFIG, OPT_CONFIGS_FROM, OPT_END},
+    .repeatable = (const cli_option[]){OPT_INPUT, OPT_CONFIG, OPT_CONFIGS_FROM, OPT_END},
     .run = run,
 };

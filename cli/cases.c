@@ -12,7 +12,8 @@ static bool sort_operands(cli_state *cli, json_t *axes, const char **suite_name)
     for (int i = 0; i < cli->operand_count; i++) {
         pt_error not_one = {0};
         const char *word = cli->operands[i];
-        if (pt_find_name(PT_NAMES("", pt_primitives), word, &not_one) >= 0)
+        if (pt_find_name(PT_NAMES("", pt_primitives), word, &not_one) >= 0 ||
+            (pt_app_in(word) && !strchr(word, '/')))
             json_array_append_new(primitives, json_string(word));
         else if (*suite_name)
             pt_fail(&cli->error, PT_INVALID,
@@ -27,7 +28,9 @@ static bool sort_operands(cli_state *cli, json_t *axes, const char **suite_name)
         const pt_variant *variant = pt_config_variant(
             json_string_value(json_array_get(cli->all[OPT_CONFIG], i)), &cli->error);
         if (variant && takes_configs_own)
-            json_array_append_new(primitives, json_string(pt_primitives[variant->primitive].name));
+            json_array_append_new(primitives, json_string(pt_variant_title(variant)));
+        if (variant && variant->distributed)
+            json_object_set_new(axes, "distributed", json_true());
     }
     if (json_array_size(primitives))
         json_object_set(axes, "primitive", primitives);
@@ -40,14 +43,14 @@ static bool applies(cli_option which, const pt_case *c, pt_error *error)
     const pt_primitive primitive = c->problem.primitive;
     const char *axis = cli_option_axis(which);
     if (which >= OPT_INPUT && which <= OPT_OFFSETS)
-        return c->files.path[which - OPT_INPUT];
+        return c->files.path[which - OPT_INPUT] && (which == OPT_INPUT || !c->problem.application);
     if (which == OPT_INITIAL)
         return pt_primitives[primitive].maps || primitive == PT_UNPACK;
     if (which == OPT_COMMUTES)
         return c->problem.own;
     return !axis || which == OPT_VARIANT || which == OPT_OUT_OF_PLACE ||
            pt_axis_applies((unsigned)pt_find_name(PT_NAMES("axis", pt_axis_names), axis, error),
-                           primitive);
+                           &c->problem);
 }
 
 /* An option that no case has a use for is a mistake, and ignoring it would hide that. */
@@ -71,14 +74,14 @@ static bool check_configs(cli_state *cli, const pt_suite *suite)
     const pt_limits any = {.cores = 1, .max_group = 1};
     for (size_t i = 0; i < json_array_size(cli->all[OPT_CONFIG]); i++) {
         const char *text = json_string_value(json_array_get(cli->all[OPT_CONFIG], i));
-        const pt_primitive family = pt_config_variant(text, &cli->error)->primitive;
+        const pt_variant *variant = pt_config_variant(text, &cli->error);
         const pt_item *item = suite->items;
-        while (item < suite->items + suite->count && pt_family(&item->c.problem) != family)
+        while (item < suite->items + suite->count && !pt_solves(variant, &item->c.problem))
             item++;
         if (item == suite->items + suite->count)
             return pt_fail(&cli->error, PT_INVALID, "--config is for %s, not %s",
-                           pt_primitives[family].name,
-                           pt_primitives[suite->items->c.problem.primitive].name);
+                           pt_variant_title(variant),
+                           pt_problem_describe(&suite->items->c.problem).text);
         if (!pt_config_parse(&(pt_config){0}, text, &any, &item->c.problem, &cli->error))
             return false;
     }
@@ -100,6 +103,45 @@ static bool check_file_names(cli_state *cli)
             return pt_fail(&cli->error, PT_INVALID, "--%s needs --input", cli_option_name(which));
     }
     return true;
+}
+
+/* An application takes all its files from --input, in its own order. */
+static pt_files files_of(cli_state *cli, const json_t *axes)
+{
+    const json_t *inputs = cli->all[OPT_INPUT];
+    const json_t *primitives = json_object_get(axes, "primitive");
+    const bool is_application = json_array_size(primitives) == 1 &&
+                                pt_app_in(json_string_value(json_array_get(primitives, 0)));
+    pt_files files = {{cli->option[OPT_INPUT], cli->option[OPT_FLAGS], cli->option[OPT_VALUES],
+                       cli->option[OPT_OFFSETS]}};
+    if (json_array_size(inputs) > (is_application ? PT_APP_INPUTS : 1))
+        pt_fail(&cli->error, PT_INVALID, "--input is given %s",
+                is_application ? "too often" : "twice");
+    for (unsigned i = 1; i < PT_APP_INPUTS && i < json_array_size(inputs); i++)
+        files.path[i] = json_string_value(json_array_get(inputs, i));
+    return files;
+}
+
+/* A case that is distributed takes all the ranks that there are. */
+static bool count_ranks(cli_state *cli, bool wanted, unsigned *ranks)
+{
+    *ranks = wanted && cli->crew ? cli->crew->ranks : 0;
+    return !wanted || cli->crew ||
+           pt_fail(&cli->error, PT_INVALID,
+                   "what is distributed needs primtune-mpi; see docs/cluster.md");
+}
+
+static bool spread_cases(cli_state *cli, pt_suite *suite)
+{
+    const bool spread = suite->items[0].c.problem.ranks;
+    for (pt_item *item = suite->items; item < suite->items + suite->count; item++) {
+        if ((item->c.problem.ranks > 0) != spread)
+            return pt_fail(&cli->error, PT_INVALID,
+                           "cases that are distributed need a run of their own");
+        count_ranks(cli, spread, &item->c.problem.ranks);
+    }
+    cli->is_distributed = spread;
+    return cli->error.status == PT_OK;
 }
 
 bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, pt_suite *suite)
@@ -126,12 +168,18 @@ bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, p
         .segment_length = PT_DEFAULT_SEGMENT_LENGTH,
         .kept = PT_DEFAULT_KEPT,
         .seed = seed,
-        .files = {{given[OPT_INPUT], given[OPT_FLAGS], given[OPT_VALUES], given[OPT_OFFSETS]}},
+        .files = files_of(cli, axes),
     };
     *suite = (pt_suite){0};
     const bool ok = document &&
+                    count_ranks(cli,
+                                json_is_true(json_object_get(document, "distributed")) ||
+                                    cli->option[OPT_DISTRIBUTED],
+                                &(unsigned){0}) &&
+                    cli->error.status == PT_OK &&
                     pt_suite_expand(suite, name ? name : "", document, axes, &base, &cli->error) &&
-                    check_configs(cli, suite) && check_options_apply(cli, suite);
+                    spread_cases(cli, suite) && check_configs(cli, suite) &&
+                    check_options_apply(cli, suite);
     json_decref(document);
     json_decref(axes);
     return ok;

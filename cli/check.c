@@ -114,7 +114,7 @@ static bool check_item(checking *k, const pt_item *item)
     const pt_case *c = &item->c;
     const char *named = k->cli->option[OPT_CONFIG];
     pt_config config;
-    if (named && pt_config_variant(named, &k->cli->error)->primitive != pt_family(&c->problem))
+    if (named && !pt_solves(pt_config_variant(named, &k->cli->error), &c->problem))
         return true;
     if (named)
         return pt_config_parse(&config, named, &device->limits, &c->problem, &k->cli->error) &&
@@ -130,7 +130,8 @@ static bool check_item(checking *k, const pt_item *item)
                                                   c->problem.primitive != (*variant)->primitive))))
             continue;
         pt_config_suggest(&config, *variant, &device->limits, &c->problem);
-        going = k->random_count ? check_at_random(k, c, *variant) : check_config(k, c, &config);
+        going = k->random_count && !c->problem.application ? check_at_random(k, c, *variant)
+                                                           : check_config(k, c, &config);
     }
 
     return going;
@@ -177,6 +178,11 @@ static bool names_a_problem(const cli_state *cli)
     bool named = false;
     for (size_t i = 0; i < PT_LENGTH(axes); i++)
         named |= cli->option[axes[i]] != NULL;
+    named |= cli->option[OPT_DISTRIBUTED] != NULL;
+    for (size_t i = 0; i < json_array_size(cli->all[OPT_CONFIG]); i++)
+        named |= pt_app_in(json_string_value(json_array_get(cli->all[OPT_CONFIG], i))) != NULL;
+    for (int i = 0; i < cli->operand_count; i++)
+        named |= pt_app_in(cli->operands[i]) != NULL;
     for (int i = 0; i < cli->operand_count; i++)
         for (unsigned relative = PT_FAMILIES; relative < PT_PRIMITIVES; relative++)
             named |= strcmp(cli->operands[i], pt_primitives[relative].name) == 0;
@@ -222,9 +228,10 @@ const cli_command check_command = {
         "Each runs at awkward sizes and offsets, and is compared with an oracle. So is each entry\n"
         "of a profile. A failure prints the command that repeats it.",
     .example = "scan --type f32,f64 --op add,min",
-    .options =
-        (const cli_option[]){OPT_OUTPUT, PROBLEM_OPTIONS, OPT_SIZE, OPT_MAX_SIZE, FILE_OPTIONS,
-                             OPT_DEVICE, OPT_VARIANT, OPT_CONFIG, OPT_PROFILE, OPT_IMAGE,
-                             OPT_RANDOM, OPT_SEED, OPT_TIMEOUT, OPT_REUSE_BUILDS, OPT_END},
+    .options = (const cli_option[]){OPT_OUTPUT, PROBLEM_OPTIONS, OPT_SIZE, OPT_MAX_SIZE,
+                                    FILE_OPTIONS, APP_OPTIONS, OPT_DEVICE, OPT_VARIANT, OPT_CONFIG,
+                                    OPT_PROFILE, OPT_IMAGE, OPT_RANDOM, OPT_SEED, OPT_TIMEOUT,
+                                    OPT_REUSE_BUILDS, OPT_END},
+    .repeatable = (const cli_option[]){OPT_INPUT, OPT_END},
     .run = run,
 };

@@ -42,6 +42,9 @@ typedef enum cli_option {
     OPT_SEGMENT_LENGTH,
     OPT_KEPT,
     OPT_CACHE,
+    OPT_STEPS,
+    OPT_TOLERANCE,
+    OPT_DISTRIBUTED,
     OPT_DEVICE,
     OPT_VARIANT,
     OPT_CONFIG,
@@ -87,7 +90,8 @@ typedef enum cli_option {
         OPT_REVERSE, OPT_DESCENDING, OPT_BITS
 #define PROBLEM_OPTIONS WHAT_OPTIONS, OPT_IN_PLACE, OPT_OUT_OF_PLACE
 #define FILE_OPTIONS OPT_INPUT, OPT_FLAGS, OPT_VALUES, OPT_OFFSETS
-#define INPUT_OPTIONS OPT_SIZE, OPT_DATA, OPT_SEGMENT_LENGTH, OPT_KEPT, FILE_OPTIONS
+#define APP_OPTIONS OPT_STEPS, OPT_TOLERANCE, OPT_DISTRIBUTED
+#define INPUT_OPTIONS OPT_SIZE, OPT_DATA, OPT_SEGMENT_LENGTH, OPT_KEPT, FILE_OPTIONS, APP_OPTIONS
 
 typedef struct cli_state {
     char *option[OPTIONS]; /* NULL if it was not given; "" for one that takes no value */
@@ -97,6 +101,9 @@ typedef struct cli_state {
     int operand_count;
     pt_error error;
 
+    const struct cli_crew *crew; /* NULL but in primtune-mpi */
+    bool is_distributed;         /* set by cli_suite */
+
     /* Set by cli_find_devices. */
     pt_topology topology;
     pt_device_list devices;
@@ -105,6 +112,10 @@ typedef struct cli_state {
     char *cache_folder; /* or NULL */
     char *empty_caches; /* a folder that goes when the command ends, or NULL */
 } cli_state;
+
+typedef struct cli_crew {
+    unsigned rank, ranks;
+} cli_crew;
 
 typedef struct cli_command {
     const char *name, *operands, *summary, *details, *example;

@@ -25,6 +25,16 @@ typedef struct exporting {
     bool failed;
 } exporting;
 
+static bool can_export(cli_state *cli, const pt_suite *suite)
+{
+    for (const pt_item *item = suite->items; item < suite->items + suite->count; item++)
+        if (item->c.problem.application || item->c.problem.ranks)
+            return pt_fail(&cli->error, PT_INVALID,
+                           "only primitives on one device are exported, and not %s",
+                           pt_problem_describe(&item->c.problem).text);
+    return true;
+}
+
 static void list_problems(exporting *x)
 {
     x->problems = pt_or_abort(calloc(x->suite.count, sizeof *x->problems));
@@ -93,9 +103,8 @@ static void export_image(cli_state *cli, const exporting *x, const char *stem)
         }
         const bool is_named = image.entry_count > before;
         const pt_variant *variant = NULL;
-        for (unsigned i = 0;
-             !is_named && (variant = pt_default_variant(&limits, pt_family(problem), i)) &&
-             variant->class == PT_CLASS_FPGA;
+        for (unsigned i = 0; !is_named && (variant = pt_default_variant(&limits, problem, i)) &&
+                             variant->class == PT_CLASS_FPGA;
              i++) {
             pt_config config;
             pt_config_suggest(&config, variant, &limits, problem);
@@ -311,7 +320,7 @@ static int run(cli_state *cli)
     exporting x = {.entries = json_array()};
     int status = EXIT_FINE;
     if (format >= 0 && check_options(cli, prefix, format == 1) &&
-        cli_suite(cli, NULL, 1, &x.suite)) {
+        cli_suite(cli, NULL, 1, &x.suite) && can_export(cli, &x.suite)) {
         list_problems(&x);
         if (format == 1)
             export_image(cli, &x, prefix);

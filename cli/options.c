@@ -17,7 +17,9 @@ typedef struct option_info {
 } option_info;
 
 static const option_info options[OPTIONS] = {
-    [OPT_INPUT] = {"input", "FILE", "your own data: .npy, or raw elements with --type", NULL},
+    [OPT_INPUT] =
+        {"input", "FILE",
+         "your own data: .npy, or raw elements with --type; an application may take several", NULL},
     [OPT_FLAGS] = {"flags", "FILE", "heads of segments, or what to keep: .npy, or raw bytes", NULL},
     [OPT_VALUES] = {"values", "FILE", "a value for each key: .npy, or raw with --value-type", NULL},
     [OPT_OFFSETS] = {"offsets", "FILE", "where segments start, and the last ends: .npy, or raw u64",
@@ -61,6 +63,11 @@ static const option_info options[OPTIONS] = {
     [OPT_CACHE] = {"cache", "STATE",
                    "warm (the default), or cold: empty the data caches before each sample",
                    "cache"},
+    [OPT_STEPS] = {"steps", "N", "of heat (default 10), or the most of jacobi (default 10000)",
+                   "steps"},
+    [OPT_TOLERANCE] = {"tolerance", "X", "jacobi's residual over b (default 1e-10)", "tolerance"},
+    [OPT_DISTRIBUTED] = {"distributed", NULL, "one problem across the ranks of primtune-mpi",
+                         "distributed"},
     [OPT_DEVICE] = {"device", "DEVICE", "a number, cpu, gpu, accelerator, or part of a name", NULL},
     [OPT_VARIANT] = {"variant", "GLOB", "variants by name, by primitive/name or by class",
                      "variant"},

@@ -1,6 +1,7 @@
 /* Runs one primitive on your files, by the path that the library's calls take. */
 #include "cli.h"
 
+#include "app_runner.h"
 #include "element.h"
 #include "file.h"
 #include "request.h"
@@ -19,19 +20,26 @@ typedef struct running {
     void *mapped[PT_ARRAYS];
 } running;
 
+static bool prints_result(const pt_case *c)
+{
+    return c->problem.application ? strcmp(pt_app_of(c)->out[0].shape, "1") == 0
+                                  : pt_family(&c->problem) == PT_REDUCE;
+}
+
 static bool check_files(cli_state *cli, const pt_case *c)
 {
     static const cli_option options[PT_KEPT] = {OPT_INPUT,   OPT_FLAGS,  OPT_VALUES,
                                                 OPT_OFFSETS, OPT_OUTPUT, OPT_VALUES_OUTPUT};
     char *const *given = cli->option;
     const pt_problem *problem = &c->problem;
-    const char *name = pt_primitives[problem->primitive].name;
-    for (unsigned array = 0; array < PT_KEPT; array++) {
+    const char *name = pt_problem_title(problem);
+    for (unsigned array = problem->application ? PT_OUT : 0; array < PT_KEPT; array++) {
         const bool exists = pt_case_shape(c, array).element_size > 0;
         const bool is_optional = array == PT_OUT
-                                     ? pt_family(problem) == PT_REDUCE
+                                     ? prints_result(c)
                                      : array == PT_VALUES_OUT && problem->primitive == PT_ARGSORT;
-        if (exists && !is_optional && !given[options[array]])
+        if (exists && !is_optional && !(problem->application && array == PT_VALUES_OUT) &&
+            !given[options[array]])
             return pt_fail(&cli->error, PT_INVALID, "%s needs %s%s", name,
                            array == PT_OUT ? "-o, for its " : "--",
                            cli_option_name(options[array]));
@@ -94,8 +102,7 @@ static bool open_device(cli_state *cli, running *r, const pt_item *item)
                            (*variant)->name);
         named = pt_item_admits(item, *variant) ? *variant : named;
     }
-    char *config =
-        named ? pt_format("%s/%s", pt_primitives[named->primitive].name, named->name) : NULL;
+    char *config = named ? pt_format("%s/%s", pt_variant_title(named), named->name) : NULL;
     const pt_options options = {cli->option[OPT_PROFILE], config ? config : cli->option[OPT_CONFIG],
                                 cli->cache_folder, .may_block = true, cli->option[OPT_IMAGE]};
     const bool ok = pt_case_fits(&r->c, 1, device, &cli->topology, &cli->error) &&
@@ -158,6 +165,41 @@ static bool compute(const running *r, const void *initial, pt_error *error)
     return pt_submit(r->station.engine, r->station.queue, request, NULL, error);
 }
 
+/* The other ranks of a distributed method end with the same output, and do not save it. */
+static bool compute_application(running *r, pt_error *error)
+{
+    const pt_app_data host = pt_app_data_of(&r->c);
+    pt_app_runner runner = {0};
+    pt_choice choice;
+    if (pt_choose(&r->station.engine->chooser, &r->c.problem, r->c.size, &choice, error))
+        pt_app_open(&runner, &r->station, &choice.config, error);
+    if (pt_agree(&r->station, error, NULL))
+        pt_app_do(&runner, runner.method->run, &host, r->buffer, error);
+    if (pt_agree(&r->station, error, NULL) && runner.method->collect)
+        pt_app_do(&runner, runner.method->collect, &host, r->buffer, error);
+    pt_app_close(&runner);
+    return error->status == PT_OK || pt_blame(error, "%s", r->c.problem.application);
+}
+
+static void save_application(cli_state *cli, running *r)
+{
+    static const cli_option options[PT_APP_OUTPUTS] = {OPT_OUTPUT, OPT_VALUES_OUTPUT};
+    pt_error *error = &cli->error;
+    for (unsigned i = 0; i < PT_APP_OUTPUTS && r->buffer[PT_OUT + i] && r->c.rank == 0; i++) {
+        const pt_app_array *array = &pt_app_of(&r->c)->out[i];
+        size_t shape[2];
+        pt_app_dimensions(&r->c, array, shape);
+        const void *out = map(r, PT_OUT + i, shape[0] * shape[1], CL_MAP_READ, error);
+        if (out && cli->option[options[i]])
+            pt_array_write(cli->option[options[i]], array->type, out, shape[0],
+                           strchr(array->shape, ',') ? shape[1] : 0, error);
+        if (out && prints_result(&r->c))
+            puts(pt_element_words(array->type, pt_load_bits(out, pt_types[array->type].size, 0))
+                     .text);
+    }
+    unmap_all(r, error);
+}
+
 static void print_result(const pt_problem *problem, const void *out, const cl_ulong *index)
 {
     if (index)
@@ -202,9 +244,13 @@ static int run(cli_state *cli)
     pt_suite suite;
     running r = {0};
     if (cli_suite(cli, NULL, 0, &suite) && check_request(cli, &r, &suite) &&
-        open_device(cli, &r, &suite.items[0]) && load(&r, &cli->error) &&
-        compute(&r, cli->option[OPT_INITIAL] ? &r.initial : NULL, &cli->error))
-        save(cli, &r);
+        open_device(cli, &r, &suite.items[0]) && load(&r, &cli->error)) {
+        if (r.c.problem.application && compute_application(&r, &cli->error))
+            save_application(cli, &r);
+        else if (!r.c.problem.application &&
+                 compute(&r, cli->option[OPT_INITIAL] ? &r.initial : NULL, &cli->error))
+            save(cli, &r);
+    }
     for (unsigned i = 0; i < PT_ARRAYS; i++)
         if (r.buffer[i])
             clReleaseMemObject(r.buffer[i]);
@@ -216,15 +262,16 @@ static int run(cli_state *cli)
 const cli_command run_command = {
     .name = "run",
     .operands = "PRIMITIVE",
-    .summary = "Run one primitive on your own data",
+    .summary = "Run one primitive or application on your own data",
     .details =
         "'primtune list' names the primitives. An array of any shape is read flat, in C order.\n"
         "An output is .npy if its name ends so, and raw otherwise. Reduce prints its result,\n"
         "and argmin the index and the element.",
     .example = "scan --input x.npy --op max -o y.npy",
-    .options =
-        (const cli_option[]){OPT_INPUT, OPT_FLAGS, OPT_VALUES, OPT_OFFSETS, OPT_OUTPUT,
-                             OPT_VALUES_OUTPUT, WHAT_OPTIONS, OPT_INITIAL, OPT_DEVICE, OPT_VARIANT,
-                             OPT_CONFIG, OPT_PROFILE, OPT_IMAGE, OPT_NO_CACHE, OPT_END},
+    .options = (const cli_option[]){OPT_INPUT, OPT_FLAGS, OPT_VALUES, OPT_OFFSETS, OPT_OUTPUT,
+                                    OPT_VALUES_OUTPUT, WHAT_OPTIONS, APP_OPTIONS, OPT_INITIAL,
+                                    OPT_DEVICE, OPT_VARIANT, OPT_CONFIG, OPT_PROFILE, OPT_IMAGE,
+                                    OPT_NO_CACHE, OPT_END},
+    .repeatable = (const cli_option[]){OPT_INPUT, OPT_END},
     .run = run,
 };

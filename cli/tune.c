@@ -42,8 +42,8 @@ static void show_progress(const pt_tuner *tuner, size_t evaluations, double best
                                              : 0;
     clear_progress();
     fprintf(stderr, "[%-*.*s] %s %s: %zu tried, best %s", WIDTH, (int)(WIDTH * done),
-            "####################", pt_primitives[c->problem.primitive].name,
-            pt_size_words(c->size).text, evaluations, pt_time_words(best_ns).text);
+            "####################", pt_problem_title(&c->problem), pt_size_words(c->size).text,
+            evaluations, pt_time_words(best_ns).text);
     if (t->end_ns > 0)
         fprintf(stderr, ", %.0f s left", fmax(t->end_ns - now, 0) / 1e9);
 }
@@ -275,5 +275,6 @@ const cli_command tune_command = {
                                     OPT_DEVICE, OPT_VARIANT, OPT_IMAGE, OPT_STRATEGY, OPT_SEED,
                                     OPT_EXPLAIN, OPT_NO_TOPOLOGY, OPT_RECORD, OPT_REPLAY, OPT_JSON,
                                     OPT_RESTART, OPT_TIMEOUT, OPT_END},
+    .repeatable = (const cli_option[]){OPT_INPUT, OPT_END},
     .run = run,
 };

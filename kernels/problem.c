@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-const pt_primitive_info pt_primitives[PT_PRIMITIVES] = {
+const pt_primitive_info pt_primitives[PT_APPLICATION + 1] = {
     [PT_REDUCE] = {"reduce", PT_REDUCE, .has_op = true, .maps = true},
     [PT_SCAN] = {"scan", PT_SCAN, .has_op = true, .scans = true, .works_in_place = true,
                  .maps = true},
@@ -29,6 +29,7 @@ const pt_primitive_info pt_primitives[PT_PRIMITIVES] = {
     [PT_UNIQUE] = {"unique", PT_PACK, .counts = true, .shrinks = true},
     [PT_ARGSORT] = {"argsort", PT_SORT, .works_in_place = true, .makes_values = true},
     [PT_SEGSORT] = {"segsort", PT_SORT, .has_offsets = true, .works_in_place = true},
+    [PT_APPLICATION] = {.family = PT_APPLICATION},
 };
 
 const pt_type_info pt_types[PT_TYPES] = {
@@ -125,7 +126,8 @@ bool pt_problem_equal(const pt_problem *a, const pt_problem *b)
            a->reverse == b->reverse && a->commutes == b->commutes && a->in_type == b->in_type &&
            a->fields == b->fields && a->value_fields == b->value_fields &&
            a->begin_bit == b->begin_bit && a->end_bit == b->end_bit && same_text(a->own, b->own) &&
-           same_text(a->map, b->map) && same_text(a->predicate, b->predicate);
+           same_text(a->map, b->map) && same_text(a->predicate, b->predicate) &&
+           same_text(a->application, b->application) && a->ranks == b->ranks;
 }
 
 static void add_words(pt_problem_name *name, bool wanted, const char *lead, const char *words)
@@ -146,7 +148,7 @@ pt_problem_name pt_problem_describe(const pt_problem *problem)
 {
     const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
     pt_problem_name name = {""};
-    add_words(&name, true, "", primitive->name);
+    add_words(&name, true, "", pt_problem_title(problem));
     add_words(&name, true, " ", pt_types[problem->type].name);
     add_number(&name, problem->fields, "x", problem->fields);
     add_words(&name, problem->value_type, "+", pt_types[problem->value_type].name);
@@ -161,6 +163,7 @@ pt_problem_name pt_problem_describe(const pt_problem *problem)
     add_words(&name, problem->reverse, " ", "reverse");
     add_words(&name, problem->descending, " ", "descending");
     add_words(&name, problem->in_place, " ", "in-place");
+    add_number(&name, problem->ranks, " ranks=", problem->ranks);
     return name;
 }
 

@@ -27,6 +27,7 @@ typedef enum pt_primitive {
     PT_UNIQUE,
     PT_ARGSORT,
     PT_SEGSORT,
+    PT_APPLICATION, /* built on the library, and known to it only by name */
 } pt_primitive;
 
 enum {
@@ -62,7 +63,7 @@ typedef struct pt_op_info {
     bool commutes, has_identity, bitwise;
 } pt_op_info;
 
-extern const pt_primitive_info pt_primitives[PT_PRIMITIVES];
+extern const pt_primitive_info pt_primitives[PT_APPLICATION + 1];
 extern const pt_type_info pt_types[PT_TYPES];
 extern const pt_op_info pt_ops[PT_OPS + 1];
 
@@ -83,6 +84,8 @@ typedef struct pt_problem {
     unsigned value_fields; /* the same for a value, if it is more than one */
     unsigned begin_bit, end_bit;       /* of a sort's keys; both 0 for all */
     const char *own, *map, *predicate; /* OpenCL C */
+    const char *application;
+    unsigned ranks; /* that it is spread over; 0 for one device by itself */
 } pt_problem;
 
 bool pt_problem_check(const pt_problem *problem, pt_error *error);
@@ -98,6 +101,12 @@ pt_problem_name pt_problem_describe(const pt_problem *problem);
 static inline pt_primitive pt_family(const pt_problem *problem)
 {
     return pt_primitives[problem->primitive].family;
+}
+
+/* "scan", or "heat" */
+static inline const char *pt_problem_title(const pt_problem *problem)
+{
+    return problem->application ? problem->application : pt_primitives[problem->primitive].name;
 }
 
 static inline size_t pt_element_size(const pt_problem *problem)

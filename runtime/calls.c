@@ -143,7 +143,7 @@ static pt_request unpack_request(const pt_unpack_args *a)
                         a->count,
                         a->in_count,
                         {[PT_IN] = a->in, [PT_FLAGS] = a->flags, [PT_OUT] = a->out},
-                        a->fill};
+                        .initial = a->fill};
 }
 
 static pt_request unique_request(const pt_unique_args *a)

@@ -61,6 +61,7 @@ static pt_problem essence(pt_problem problem)
             pt_set_value_size(&problem, (unsigned)pt_value_size(&problem));
     }
     problem.exclusive = problem.descending = problem.reverse = false;
+    problem.ranks = problem.application ? problem.ranks : 0;
     problem.own = problem.own ? "" : NULL;
     problem.map = problem.map ? "" : NULL;
     problem.predicate = problem.predicate ? "" : NULL;
@@ -121,7 +122,7 @@ static void add_suggestions(choice_list *list, const pt_chooser *chooser, const 
     const size_t before = list->count;
     pt_choice choice = {.chosen_by = PT_BY_SUGGESTION, .max_size = SIZE_MAX};
     const pt_variant *variant = NULL;
-    for (unsigned i = 0; (variant = pt_default_variant(limits, pt_family(problem), i)); i++) {
+    for (unsigned i = 0; (variant = pt_default_variant(limits, problem, i)); i++) {
         if (chooser->tuning.only_tuned && variant->class != PT_CLASS_PORTABLE)
             continue;
         pt_config_suggest(&choice.config, variant, limits, problem);
@@ -173,7 +174,7 @@ pt_choice *pt_list_choices(const pt_chooser *chooser, const pt_problem *problem,
     choice_list list = {0};
     if (!is_offered(&chooser->tuning, *problem, error))
         return NULL;
-    if (named && named->primitive == pt_family(problem)) {
+    if (named && pt_solves(named, problem)) {
         pt_choice choice = {.chosen_by = PT_BY_USER, .max_size = SIZE_MAX};
         if (pt_config_parse(&choice.config, chooser->config, limits, problem, error) &&
             pt_config_accepts(&choice.config, limits, error))

@@ -38,6 +38,18 @@ pt_limits pt_limits_for(const pt_variant *variant, const pt_limits *limits)
 
 /* ---- Variants by name and by preference ---- */
 
+const char *pt_variant_title(const pt_variant *variant)
+{
+    return variant->application ? variant->application : pt_primitives[variant->primitive].name;
+}
+
+bool pt_solves(const pt_variant *variant, const pt_problem *problem)
+{
+    return variant->primitive == pt_family(problem) &&
+           (!variant->application || (strcmp(variant->application, problem->application) == 0 &&
+                                      variant->distributed == (problem->ranks > 0)));
+}
+
 typedef struct full_name {
     char text[64];
 } full_name;
@@ -45,8 +57,7 @@ typedef struct full_name {
 static full_name name_of(const pt_variant *variant)
 {
     full_name name;
-    snprintf(name.text, sizeof name.text, "%s/%s", pt_primitives[variant->primitive].name,
-             variant->name);
+    snprintf(name.text, sizeof name.text, "%s/%s", pt_variant_title(variant), variant->name);
     return name;
 }
 
@@ -81,13 +92,13 @@ const pt_variant *pt_config_variant(const char *text, pt_error *error)
     return found;
 }
 
-static const pt_variant *ranked(pt_class first_class, pt_primitive primitive, unsigned index)
+static const pt_variant *ranked(pt_class first_class, const pt_problem *problem, unsigned index)
 {
     enum { RANKS = 8 };
     for (unsigned order = 0; order < 2 * RANKS; order++) {
         const pt_class class = order < RANKS ? first_class : PT_CLASS_PORTABLE;
         for (const pt_variant *const *variant = pt_variants; *variant; variant++)
-            if ((*variant)->primitive == primitive && (*variant)->class == class &&
+            if (pt_solves(*variant, problem) && (*variant)->class == class &&
                 (*variant)->rank == order % RANKS && index-- == 0)
                 return *variant;
         if (order == RANKS - 1 && first_class == PT_CLASS_PORTABLE)
@@ -103,10 +114,10 @@ static pt_class class_of(const pt_limits *limits)
                                     : PT_CLASS_FPGA;
 }
 
-const pt_variant *pt_default_variant(const pt_limits *limits, pt_primitive primitive,
+const pt_variant *pt_default_variant(const pt_limits *limits, const pt_problem *problem,
                                      unsigned index)
 {
-    return ranked(class_of(limits), primitive, index);
+    return ranked(class_of(limits), problem, index);
 }
 
 /* ---- Suggesting ---- */
@@ -146,7 +157,7 @@ static pt_setting first_accepting(pt_class class, const pt_limits *limits,
 {
     pt_setting setting = {0};
     const pt_variant *variant = NULL;
-    for (unsigned i = 0; (variant = ranked(class, pt_family(problem), i)); i++) {
+    for (unsigned i = 0; (variant = ranked(class, problem, i)); i++) {
         setting = suggest_setting(variant, limits, problem);
         if (!refusal(&setting, limits))
             break;
@@ -189,9 +200,10 @@ static bool parse_setting(pt_setting *setting, char *text, const pt_limits *limi
     const pt_variant *variant = pt_config_variant(text, error);
     if (!variant)
         return false;
-    if (variant->primitive != pt_family(problem))
-        return pt_fail(error, PT_INVALID, "%s stands where a variant of %s is needed",
-                       name_of(variant).text, pt_primitives[pt_family(problem)].name);
+    if (!pt_solves(variant, problem))
+        return pt_fail(
+            error, PT_INVALID, "%s stands where a variant of %s is needed", name_of(variant).text,
+            problem->application ? problem->application : pt_primitives[pt_family(problem)].name);
     *setting = suggest_setting(variant, limits, problem);
     const pt_names names = {"parameter", variant->params, pt_param_count(variant),
                             sizeof(pt_param)};
@@ -242,9 +254,11 @@ static bool add_children(pt_config *config, char **stages, const pt_limits *limi
             if (text && !parse_setting(child, text, limits, &problem, error))
                 return false;
             if (!text)
-                *child =
-                    first_accepting(own_class == PT_CLASS_TEXTBOOK ? class_of(limits) : own_class,
-                                    limits, &problem);
+                *child = first_accepting(own_class == PT_CLASS_TEXTBOOK ||
+                                                 config->stage[0].variant->application
+                                             ? class_of(limits)
+                                             : own_class,
+                                         limits, &problem);
         }
     }
     return true;

@@ -28,6 +28,11 @@ extern const char *const pt_class_names[PT_CLASS_TEXTBOOK + 1];
 unsigned pt_param_count(const pt_variant *variant);
 unsigned pt_choice_count(const pt_param *param);
 
+/* What it solves: "scan", or "heat". */
+const char *pt_variant_title(const pt_variant *variant);
+
+bool pt_solves(const pt_variant *variant, const pt_problem *problem);
+
 /* Whether `glob` matches the variant's name, its "primitive/name" or its class. */
 bool pt_variant_matches(const pt_variant *variant, const char *glob);
 
@@ -36,7 +41,7 @@ const pt_variant *pt_config_variant(const char *text, pt_error *error);
 
 /* The variants that a device would use unasked, best first: those of its own class, then the
  * portable ones. Returns number `index` of them, or NULL. */
-const pt_variant *pt_default_variant(const pt_limits *limits, pt_primitive primitive,
+const pt_variant *pt_default_variant(const pt_limits *limits, const pt_problem *problem,
                                      unsigned index);
 
 void pt_config_suggest(pt_config *config, const pt_variant *variant, const pt_limits *limits,

@@ -3,6 +3,7 @@
 #include "names.h"
 
 #include <limits.h>
+#include <string.h>
 
 const pt_format_id pt_profile_format = {"primtune-profile", 1};
 
@@ -26,14 +27,16 @@ static const struct {
     {"commutes", TRUTH, offsetof(pt_problem, commutes)},
     {"map", TEXT, offsetof(pt_problem, map)},
     {"predicate", TEXT, offsetof(pt_problem, predicate)},
+    {"ranks", NUMBER, offsetof(pt_problem, ranks)},
 };
 
 json_t *pt_problem_to_json(const pt_problem *problem)
 {
     const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
-    json_t *json = json_pack("{s:s, s:s, s:s*}", "primitive", primitive->name, "type",
-                             pt_types[problem->type].name, "op",
-                             primitive->has_op ? pt_ops[problem->op].name : NULL);
+    json_t *json =
+        json_pack("{s:s, s:o*, s:s, s:s*}", "primitive", pt_problem_title(problem), "application",
+                  problem->application ? json_true() : NULL, "type", pt_types[problem->type].name,
+                  "op", primitive->has_op ? pt_ops[problem->op].name : NULL);
     for (size_t i = 0; i < PT_LENGTH(keys); i++) {
         const void *field = (const char *)problem + keys[i].place;
         if (keys[i].kind == TYPE && *(const pt_type *)field)
@@ -58,7 +61,8 @@ static void read_key(pt_problem *problem, size_t i, const json_t *value, pt_erro
             (pt_type)pt_find_name(PT_NAMES("type", pt_types), json_string_value(value), error);
     else if (keys[i].kind == TRUTH && json_is_boolean(value))
         *(bool *)field = json_is_true(value);
-    else if (keys[i].kind == NUMBER && json_is_integer(value) && number >= 0 && number <= USHRT_MAX)
+    else if (keys[i].kind == NUMBER && json_is_integer(value) && number >= 0 &&
+             number <= (strcmp(keys[i].key, "ranks") == 0 ? INT_MAX : USHRT_MAX))
         *(unsigned *)field = (unsigned)number;
     else if (keys[i].kind == TEXT && json_is_string(value))
         *(const char **)field = json_string_value(value);
@@ -75,10 +79,14 @@ bool pt_problem_from_json(pt_problem *problem, const json_t *json, pt_error *err
     if (json_unpack_ex((json_t *)json, &mistake, 0, "{s:s, s:s, s?s}", "primitive", &primitive,
                        "type", &type, "op", &op))
         return pt_fail(error, PT_INVALID, "%s", mistake.text);
+    const bool is_application = json_is_true(json_object_get(json, "application"));
     *problem = (pt_problem){
-        (pt_primitive)pt_find_name(PT_NAMES("primitive", pt_primitives), primitive, error),
+        is_application
+            ? PT_APPLICATION
+            : (pt_primitive)pt_find_name(PT_NAMES("primitive", pt_primitives), primitive, error),
         (pt_type)pt_find_name(PT_NAMES("type", pt_types), type, error),
         .op = (pt_op)pt_find_name(PT_NAMES("operator", pt_ops), op, error),
+        .application = is_application ? primitive : NULL,
     };
     for (size_t i = 0; i < PT_LENGTH(keys); i++)
         read_key(problem, i, json_object_get(json, keys[i].key), error);

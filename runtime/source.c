@@ -52,6 +52,13 @@ static void expand(expansion *out, const char *name, size_t length) // NOLINT(mi
     }
 }
 
+static void expand_variant(expansion *out, const pt_variant *variant)
+{
+    expand(out, variant->source, strlen(variant->source));
+    for (size_t i = 0; i < PT_LENGTH(variant->text) && variant->text[i]; i++)
+        pt_print(&out->text, "#line 1 \"%s\"\n%s\n", variant->application, variant->text[i]);
+}
+
 char *pt_stage_source(const pt_setting *setting, const pt_limits *limits, pt_error *error)
 {
     const pt_variant *variant = setting->variant;
@@ -74,7 +81,7 @@ char *pt_stage_source(const pt_setting *setting, const pt_limits *limits, pt_err
     for (unsigned i = 0; variant->params[i].name; i++)
         if (variant->params[i].macro)
             pt_print(&out.text, "#define %s %u\n", variant->params[i].macro, setting->value[i]);
-    expand(&out, variant->source, strlen(variant->source));
+    expand_variant(&out, variant);
     return pt_allocated(error, pt_take(&out.text));
 }
 
@@ -83,8 +90,7 @@ pt_hash_text pt_source_hash_text(const pt_config *config)
     expansion out = {0};
     for (unsigned i = 0; i < config->count; i++)
         if (config->stage[i].variant->source)
-            expand(&out, config->stage[i].variant->source,
-                   strlen(config->stage[i].variant->source));
+            expand_variant(&out, config->stage[i].variant);
     pt_hash_text hash;
     snprintf(hash.text, sizeof hash.text, "%016" PRIx64,
              pt_hash(PT_HASH_SEED, out.text.data, out.text.length));

@@ -1,5 +1,6 @@
 #include "array.h"
 
+#include "element.h"
 #include "file.h"
 #include "text.h"
 
@@ -65,7 +66,8 @@ static bool describe(pt_array_file *file, FILE *stream, size_t bytes, pt_type ra
                    present - needed);
 }
 
-static bool open_any(pt_array_file *file, const char *path, pt_type raw_type, pt_error *error)
+static bool open_any(pt_array_file *file, const char *path, pt_type raw_type, bool is_text,
+                     pt_error *error)
 {
     *file = (pt_array_file){.path = path};
     struct stat status;
@@ -75,23 +77,30 @@ static bool open_any(pt_array_file *file, const char *path, pt_type raw_type, pt
     FILE *stream = exists ? fopen(path, "rb") : NULL;
     if (!stream)
         return pt_fail(error, PT_INVALID, "cannot read %s: %s", path, strerror(errno));
-    const bool ok = describe(file, stream, (size_t)status.st_size, raw_type, error);
+    file->layout = (pt_npy_header){.type = PT_U8, .count = (size_t)status.st_size};
+    const bool ok = is_text || describe(file, stream, (size_t)status.st_size, raw_type, error);
     fclose(stream);
     return ok || pt_blame(error, "%s", path);
 }
 
 bool pt_array_open(pt_array_file *file, const char *path, pt_type stated, pt_error *error)
 {
-    if (!open_any(file, path, stated, error))
+    if (!open_any(file, path, stated, false, error))
         return false;
     return !stated || stated == file->layout.type ||
            pt_fail(error, PT_INVALID, "%s holds %s, not %s", path, pt_types[file->layout.type].name,
                    pt_types[stated].name);
 }
 
+bool pt_numbers_open(pt_array_file *file, const char *path, pt_type raw_type, bool is_text,
+                     pt_error *error)
+{
+    return open_any(file, path, raw_type, is_text, error);
+}
+
 bool pt_integers_open(pt_array_file *file, const char *path, pt_type raw_type, pt_error *error)
 {
-    if (!open_any(file, path, raw_type, error))
+    if (!open_any(file, path, raw_type, false, error))
         return false;
     return pt_types[file->layout.type].kind != 'f' ||
            pt_fail(error, PT_INVALID, "%s holds %s, but %s integers", path,
@@ -161,6 +170,44 @@ bool pt_integers_read(const pt_array_file *file, size_t size, void *integers, pt
     for (size_t i = 0; ok && i < file->layout.count; i++) {
         const uint64_t bits = pt_load_bits(stored, stored_size, i);
         pt_store_bits(integers, size, i, size == 1 ? bits != 0 : bits);
+    }
+    free(stored);
+    return ok;
+}
+
+static long double number_of(pt_type type, uint64_t bits)
+{
+    const uint64_t sign = pt_types[type].kind == 'i' ? pt_sign_bit(type) : 0;
+    return pt_types[type].kind == 'f' ? pt_float_of(type, bits) : (long double)(bits ^ sign) - sign;
+}
+
+static bool convert(pt_type from, pt_type to, uint64_t *bits)
+{
+    const long double number = number_of(from, *bits);
+    if (pt_types[to].kind == 'f') {
+        *bits = pt_float_bits(to, (double)number);
+        return true;
+    }
+    if (!(number >= -0x1p63L && number < 0x1p64L))
+        return false;
+    *bits = (number < 0 ? (uint64_t)(int64_t)number : (uint64_t)number) & pt_all_ones(to);
+    return number_of(pt_types[to].size < 8 ? to : number < 0 ? PT_I64 : PT_U64, *bits) == number;
+}
+
+bool pt_numbers_read(const pt_array_file *file, pt_type type, void *numbers, pt_error *error)
+{
+    const pt_type from = file->layout.type;
+    if (from == type)
+        return pt_array_read(file, numbers, error);
+    void *stored = pt_calloc(error, file->layout.count, pt_types[from].size);
+    bool ok = stored && pt_array_read(file, stored, error);
+    for (size_t i = 0; ok && i < file->layout.count; i++) {
+        const uint64_t given = pt_load_bits(stored, pt_types[from].size, i);
+        uint64_t bits = given;
+        ok = convert(from, type, &bits) ||
+             pt_fail(error, PT_INVALID, "%s: element %zu is %s, which %s cannot hold", file->path,
+                     i, pt_element_words(from, given).text, pt_types[type].name);
+        pt_store_bits(numbers, pt_types[type].size, i, bits);
     }
     free(stored);
     return ok;

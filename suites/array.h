@@ -17,6 +17,13 @@ bool pt_array_open(pt_array_file *file, const char *path, pt_type stated, pt_err
  */
 bool pt_integers_open(pt_array_file *file, const char *path, pt_type raw_type, pt_error *error);
 
+/* As pt_array_open, for numbers of any type. A text is its bytes, whatever it starts with. */
+bool pt_numbers_open(pt_array_file *file, const char *path, pt_type raw_type, bool is_text,
+                     pt_error *error);
+
+/* Converts them. A whole number must fit, but a 64-bit one may have either sign. */
+bool pt_numbers_read(const pt_array_file *file, pt_type type, void *numbers, pt_error *error);
+
 /* Flat, in C order and the host's byte order. */
 bool pt_array_read(const pt_array_file *file, void *elements, pt_error *error);
 

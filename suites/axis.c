@@ -1,5 +1,6 @@
 #include "axis.h"
 
+#include "app_case.h"
 #include "names.h"
 #include "units.h"
 
@@ -8,10 +9,10 @@
 #include <string.h>
 
 const char *const pt_axis_names[] = {
-    "primitive", "type",     "value_type", "op",   "exclusive", "descending",
-    "in_place",  "reverse",  "in_type",    "map",  "predicate", "operator",
-    "fields",    "commutes", "value_size", "bits", "data",      "segment_length",
-    "kept",      "cache",    "size"};
+    "primitive", "type",     "value_type", "op",        "exclusive",   "descending",
+    "in_place",  "reverse",  "in_type",    "map",       "predicate",   "operator",
+    "fields",    "commutes", "value_size", "bits",      "data",        "segment_length",
+    "kept",      "cache",    "steps",      "tolerance", "distributed", "size"};
 
 static bool parse_either(const char *text, const char *no, const char *yes, bool *value,
                          pt_error *error)
@@ -44,14 +45,60 @@ static bool set_numbers(pt_problem *problem, unsigned axis, const char *text, pt
     return true;
 }
 
+char *pt_list_titles(void)
+{
+    pt_text text = {0};
+    for (unsigned i = 0; i < PT_PRIMITIVES; i++)
+        pt_print(&text, "%s%s", i ? ", " : "", pt_primitives[i].name);
+    for (const pt_variant *const *v = pt_variants; *v; v++)
+        if ((*v)->application && &pt_app_in((*v)->application)->variant == *v)
+            pt_print(&text, ", %s", (*v)->application);
+    return pt_or_abort(pt_take(&text));
+}
+
+static bool set_primitive(pt_problem *problem, const char *text, pt_error *error)
+{
+    const pt_method *method = strchr(text, '/') ? NULL : pt_app_in(text);
+    pt_error unknown = {0};
+    const int index =
+        method ? PT_APPLICATION : pt_find_name(PT_NAMES("", pt_primitives), text, &unknown);
+    pt_error_clear(&unknown);
+    problem->primitive = (pt_primitive)index;
+    problem->application = method ? method->variant.application : NULL;
+    char *titles = index < 0 ? pt_list_titles() : NULL;
+    if (titles)
+        pt_fail(error, PT_INVALID, "unknown primitive '%s'; the choices are: %s", text, titles);
+    free(titles);
+    return index >= 0;
+}
+
+/* The axes of applications and of ranks. Whoever knows how many ranks there are replaces the 1. */
+static bool set_outer_axis(pt_case *c, unsigned axis, const char *text, pt_error *error)
+{
+    char *end = NULL;
+    bool spread = false;
+    if (axis == PT_AXIS_STEPS)
+        return pt_parse_size(text, &c->steps, error) &&
+               (c->steps > 0 || pt_fail(error, PT_INVALID, "there must be at least 1 step"));
+    if (axis == PT_AXIS_TOLERANCE)
+        return ((c->tolerance = strtod(text, &end)) > 0 && c->tolerance < 1 && !*end) ||
+               pt_fail(error, PT_INVALID, "'%s' is not a tolerance between 0 and 1, such as 1e-8",
+                       text);
+    const bool ok = parse_either(text, "false", "true", &spread, error);
+    c->problem.ranks = spread;
+    return ok;
+}
+
 bool pt_set_axis(pt_case *c, unsigned axis, const char *text, pt_error *error)
 {
     pt_problem *problem = &c->problem;
     switch (axis) {
     case PT_AXIS_PRIMITIVE:
-        problem->primitive =
-            (pt_primitive)pt_find_name(PT_NAMES("primitive", pt_primitives), text, error);
-        break;
+        return set_primitive(problem, text, error);
+    case PT_AXIS_STEPS:
+    case PT_AXIS_TOLERANCE:
+    case PT_AXIS_DISTRIBUTED:
+        return set_outer_axis(c, axis, text, error);
     case PT_AXIS_TYPE:
         problem->type = (pt_type)pt_find_name(PT_NAMES("type", pt_types), text, error);
         break;
@@ -106,7 +153,7 @@ bool pt_set_axis(pt_case *c, unsigned axis, const char *text, pt_error *error)
     return error->status == PT_OK;
 }
 
-bool pt_axis_applies(unsigned axis, pt_primitive primitive)
+static bool suits(unsigned axis, pt_primitive primitive)
 {
     const pt_primitive_info *info = &pt_primitives[primitive];
     const pt_case drawn = {.problem = {primitive, .type = PT_U32}};
@@ -140,12 +187,56 @@ bool pt_axis_applies(unsigned axis, pt_primitive primitive)
     case PT_AXIS_KEPT:
         return pt_case_draws_kept(&drawn);
     default:
-        return true;
+        return axis != PT_AXIS_STEPS && axis != PT_AXIS_TOLERANCE;
     }
 }
 
-void pt_settle_case(pt_case *c, bool place_given)
+bool pt_axis_applies(unsigned axis, const pt_problem *problem)
 {
+    if (!problem->application)
+        return suits(axis, problem->primitive);
+    const pt_app *app = pt_app_in(problem->application)->app;
+    return axis == PT_AXIS_STEPS ? app->steps > 0
+           : axis == PT_AXIS_TOLERANCE
+               ? app->tolerance > 0
+               : axis == PT_AXIS_TYPE || axis == PT_AXIS_DATA || axis >= PT_AXIS_CACHE;
+}
+
+bool pt_check_axes(const pt_case *c, pt_error *error)
+{
+    const pt_problem *problem = &c->problem;
+    const bool has_data =
+        problem->application ? c->data == PT_UNIFORM ||
+                                   (c->data >= PT_CHAIN && c->data < PT_CHAIN + pt_app_of(c)->forms)
+                             : c->data < PT_CHAIN;
+    if (!has_data)
+        return pt_fail(error, PT_INVALID, "%s has no data '%s'", pt_problem_title(problem),
+                       pt_data_names[c->data]);
+    if (problem->application && problem->type != pt_app_of(c)->in[0].type)
+        return pt_fail(error, PT_INVALID, "%s works on %s", problem->application,
+                       pt_types[pt_app_of(c)->in[0].type].name);
+    return !problem->ranks || problem->application || problem->primitive <= PT_SORT ||
+           pt_fail(error, PT_INVALID,
+                   "only reduce, scan, segscan, pack and sort are distributed, not %s",
+                   pt_problem_title(problem));
+}
+
+static void settle_application(pt_case *c, bool type_given)
+{
+    const pt_app *app = pt_app_of(c);
+    c->problem =
+        (pt_problem){PT_APPLICATION, type_given ? c->problem.type : app->in[0].type,
+                     .application = c->problem.application, c->problem.ranks || app->baseline};
+    c->steps = app->steps && c->steps ? c->steps : app->steps;
+    c->tolerance = app->tolerance > 0 && c->tolerance > 0 ? c->tolerance : app->tolerance;
+}
+
+void pt_settle_case(pt_case *c, bool place_given, bool type_given)
+{
+    if (c->problem.application) {
+        settle_application(c, type_given);
+        return;
+    }
     const pt_problem asked = c->problem;
     const pt_primitive primitive = !c->files.offsets                 ? asked.primitive
                                    : asked.primitive == PT_SEGREDUCE ? PT_SEGREDUCE_OFFSETS
@@ -160,8 +251,7 @@ void pt_settle_case(pt_case *c, bool place_given)
         .op = is_own         ? PT_OWN_OP
               : info->has_op ? asked.op
                              : PT_ADD,
-        .value_type =
-            pt_axis_applies(PT_AXIS_VALUE_TYPE, primitive) ? asked.value_type : PT_NO_TYPE,
+        .value_type = suits(PT_AXIS_VALUE_TYPE, primitive) ? asked.value_type : PT_NO_TYPE,
         .exclusive = asked.exclusive && info->scans,
         .descending = asked.descending && sorts,
         .in_place = info->works_in_place && (place_given ? asked.in_place : sorts),
@@ -169,16 +259,17 @@ void pt_settle_case(pt_case *c, bool place_given)
         .commutes = asked.commutes && is_own,
         .in_type = info->maps ? asked.in_type : PT_NO_TYPE,
         .fields = info->maps ? asked.fields : 0,
-        .value_fields = pt_axis_applies(PT_AXIS_VALUE_SIZE, primitive) ? asked.value_fields : 0,
+        .value_fields = suits(PT_AXIS_VALUE_SIZE, primitive) ? asked.value_fields : 0,
         .begin_bit = sorts ? asked.begin_bit : 0,
         .end_bit = sorts ? asked.end_bit : 0,
         .own = is_own ? asked.own : NULL,
         .map = info->maps ? asked.map : NULL,
         .predicate = info->filters ? asked.predicate : NULL,
+        .ranks = asked.ranks,
     };
     const bool has_file[PT_OUT] = {
         primitive != PT_ENUMERATE, info->has_flags && !c->problem.predicate,
-        pt_axis_applies(PT_AXIS_VALUE_TYPE, primitive) && !info->makes_values, info->has_offsets};
+        suits(PT_AXIS_VALUE_TYPE, primitive) && !info->makes_values, info->has_offsets};
     for (unsigned array = 0; array < PT_OUT; array++)
         c->files.path[array] = has_file[array] ? c->files.path[array] : NULL;
 }

@@ -26,6 +26,9 @@ enum {
     PT_AXIS_SEGMENT_LENGTH,
     PT_AXIS_KEPT,
     PT_AXIS_CACHE,
+    PT_AXIS_STEPS,
+    PT_AXIS_TOLERANCE,
+    PT_AXIS_DISTRIBUTED,
     PT_AXIS_SIZE,
     PT_AXES,
 };
@@ -36,12 +39,18 @@ extern const char *const pt_axis_names[PT_AXES];
 bool pt_set_axis(pt_case *c, unsigned axis, const char *text, pt_error *error);
 
 /* Clears what the primitive has no use for, so that such axes add no cases. */
-void pt_settle_case(pt_case *c, bool place_given);
+void pt_settle_case(pt_case *c, bool place_given, bool type_given);
 
 /* What is left to settle once the files have had their say. */
 void pt_settle_types(pt_case *c);
 
-/* Whether the axis could change anything about a case of this primitive. */
-bool pt_axis_applies(unsigned axis, pt_primitive primitive);
+/* Refuses data or a distribution that the case's primitive does not have. */
+bool pt_check_axes(const pt_case *c, pt_error *error);
+
+/* Whether the axis could change anything about a case of this problem's primitive. */
+bool pt_axis_applies(unsigned axis, const pt_problem *problem);
+
+/* Every primitive and application, for a message. The caller frees it. */
+char *pt_list_titles(void);
 
 #endif

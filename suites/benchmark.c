@@ -42,6 +42,15 @@ static const char *place_baseline(const pt_benchmark *b, json_t *subjects, const
     pt_error unused = {0};
     pt_problem problem;
     pt_problem_from_json(&problem, row, &unused);
+    const char *own = json_string_value(json_object_get(row, "config"));
+    const char *rival = problem.application ? pt_app_in(own)->app->baseline : NULL;
+    if (problem.application || problem.ranks) {
+        *index = place_subject(subjects, rival ? &pt_plan_subject : &pt_routine_subject,
+                               rival                 ? rival
+                               : problem.application ? "serial"
+                                                     : own);
+        return rival ? "mpi" : problem.application ? "serial" : "one-rank";
+    }
     if (problem.own || problem.predicate || pt_is_mapped(&problem)) {
         char config[64];
         if (b->chooser.device->limits.kind != PT_CPU)
@@ -51,9 +60,7 @@ static const char *place_baseline(const pt_benchmark *b, json_t *subjects, const
         *index = place_subject(subjects, &pt_plan_subject, config);
         return "serial-kernel";
     }
-    const bool compares =
-        problem.primitive == PT_SEGSORT ||
-        strncmp(json_string_value(json_object_get(row, "config")), "sort/quick", 10) == 0;
+    const bool compares = problem.primitive == PT_SEGSORT || strncmp(own, "sort/quick", 10) == 0;
 
     const pt_routine *routine = pt_family(&problem) != PT_SORT ? &pt_serial_loops
                                 : compares && !pt_serial_goes_by_index(&problem)
@@ -191,7 +198,8 @@ json_t *pt_benchmark_item(const pt_benchmark *asked, const pt_item *item, const 
 {
     pt_benchmark b = *asked;
     b.with_baseline &= !earlier;
-    b.with_peers &= !earlier;
+    b.with_peers &= !earlier && !item->c.problem.application && !item->c.problem.ranks;
+    b.with_limit &= !item->c.problem.application; /* its traffic depends on the method */
     json_t *rows = pt_list_rows(&b, item);
     for (size_t i = 0; i < json_array_size(earlier); i++)
         if (pt_verdict_of(json_array_get(earlier, i)) != PT_PASSED)

@@ -1,14 +1,20 @@
 #include "case.h"
 
 #include "adapt/adapters.h"
+#include "app_case.h"
 #include "names.h"
 #include "units.h"
 
-const char *const pt_data_names[] = {"uniform",     "sorted",        "reversed",      "equal",
-                                     "few",         "zipf",          "nearly-sorted", "organ-pipe",
-                                     "small-range", "one-hot-digit", "special",       "fractions"};
+const char *const pt_data_names[] = {
+    "uniform",    "sorted",      "reversed",      "equal",   "few",       "zipf",  "nearly-sorted",
+    "organ-pipe", "small-range", "one-hot-digit", "special", "fractions", "chain", "star"};
 
-static const char *const file_keys[PT_OUT] = {"input", "flags", "values", "offsets"};
+static const char *file_key(const pt_case *c, unsigned array)
+{
+    static const char *const keys[][PT_OUT] = {{"input", "flags", "values", "offsets"},
+                                               {"input", "input2", "input3", "input4"}};
+    return keys[c->problem.application != NULL][array];
+}
 
 bool pt_case_draws_segments(const pt_case *c)
 {
@@ -22,8 +28,8 @@ bool pt_case_draws_segments(const pt_case *c)
 
 bool pt_case_draws_kept(const pt_case *c)
 {
-    return pt_case_shape(c, PT_FLAGS).element_size && pt_family(&c->problem) != PT_SEGSCAN &&
-           !c->files.flags;
+    return !c->problem.application && pt_case_shape(c, PT_FLAGS).element_size &&
+           pt_family(&c->problem) != PT_SEGSCAN && !c->files.flags;
 }
 
 size_t pt_case_segments(const pt_case *c)
@@ -37,7 +43,8 @@ size_t pt_case_segments(const pt_case *c)
 
 pt_shape pt_case_shape(const pt_case *c, unsigned array)
 {
-    return pt_shape_of(&c->problem, array, c->size, pt_case_segments(c));
+    return c->problem.application ? pt_app_shape(c, array)
+                                  : pt_shape_of(&c->problem, array, c->size, pt_case_segments(c));
 }
 
 json_t *pt_case_to_json(const pt_case *c)
@@ -55,7 +62,9 @@ json_t *pt_case_to_json(const pt_case *c)
             pt_case_segments(c) ? json_integer((json_int_t)pt_case_segments(c)) : NULL));
     for (unsigned array = 0; array < PT_OUT; array++)
         if (c->files.path[array])
-            json_object_set_new(json, file_keys[array], json_string(c->files.path[array]));
+            json_object_set_new(json, file_key(c, array), json_string(c->files.path[array]));
+    if (c->problem.application)
+        json_object_update_new(json, pt_app_case_to_json(c));
     return json;
 }
 
@@ -74,6 +83,10 @@ bool pt_case_from_json(pt_case *c, json_t *json, pt_error *error)
                        "data", &data, "segment_length", &segment_length, "kept", &c->kept, "seed",
                        &seed, "offset", &offset, "initial", &seeded, "segments", &segments))
         return pt_fail(error, PT_INVALID, "%s", mistake.text);
+    if (!pt_problem_from_json(&c->problem, json, error))
+        return false;
+    if (c->problem.application)
+        pt_app_case_from_json(c, json);
     c->size = (size_t)size;
     c->segment_length = (size_t)segment_length;
     c->seed = (uint64_t)seed;
@@ -82,31 +95,44 @@ bool pt_case_from_json(pt_case *c, json_t *json, pt_error *error)
     c->seeded = seeded;
     c->cold = json_object_get(json, "cache");
     for (unsigned array = 0; array < PT_OUT; array++)
-        c->files.path[array] = json_string_value(json_object_get(json, file_keys[array]));
+        c->files.path[array] = json_string_value(json_object_get(json, file_key(c, array)));
     if (!pt_case_is_from_files(c))
         c->data = (pt_data)pt_find_name(PT_NAMES("data", pt_data_names), data, error);
-    return pt_problem_from_json(&c->problem, json, error);
+    return error->status == PT_OK;
 }
 
-bool pt_case_fits(const pt_case *c, unsigned host_copies, const pt_device *device,
-                  const pt_topology *topology, pt_error *error)
+static pt_footprint footprint_of(const pt_case *c, unsigned host_copies)
 {
-    enum { GUARD_ROOM = 1 << 16, PROCESS_BYTES = 256 << 20 };
     const pt_problem *problem = &c->problem;
-    const pt_limits *limits = &device->limits;
     const bool reduces = pt_family(problem) == PT_REDUCE;
     const size_t in = pt_case_shape(c, PT_IN).element_size;
     const size_t key = reduces ? in : pt_max(in, pt_element_size(problem));
     const size_t value = pt_value_size(problem);
     const size_t flag =
         pt_family(problem) == PT_SEGSCAN || pt_primitives[problem->primitive].has_flags;
-    const size_t device_copies = reduces ? 1 : pt_family(problem) == PT_SORT ? 3 : 2;
+    const size_t device_copies = reduces                         ? 1
+                                 : pt_family(problem) != PT_SORT ? 2
+                                 : problem->ranks                ? 5
+                                                                 : 3;
     /* A sort's adapter has two copies of a stand-in and an index. */
     const size_t stand_ins =
         pt_family(problem) == PT_SORT && pt_adapter_for(problem) ? 2 * (2 * sizeof(cl_ulong)) : 0;
-    const size_t on_device = device_copies * (key + value) + flag + stand_ins;
-    const size_t on_host = (reduces ? 1 : host_copies) * (key + value) + flag +
-                           (device->shares_host_memory ? on_device : 0);
+    return (pt_footprint){pt_max(key, value), device_copies * (key + value) + flag + stand_ins,
+                          (reduces ? 1 : host_copies) * (key + value) + flag, SIZE_MAX};
+}
+
+bool pt_case_fits(const pt_case *c, unsigned host_copies, const pt_device *device,
+                  const pt_topology *topology, pt_error *error)
+{
+    enum { GUARD_ROOM = 1 << 16, PROCESS_BYTES = 256 << 20 };
+    const pt_limits *limits = &device->limits;
+    const pt_footprint each = c->problem.application ? pt_app_footprint(c, host_copies > 1)
+                                                     : footprint_of(c, host_copies);
+    if (c->size > each.most)
+        return pt_fail(error, PT_REFUSED, "%s takes at most %zu elements", c->problem.application,
+                       each.most);
+    const size_t on_device = each.on_device;
+    const size_t on_host = each.on_host + (device->shares_host_memory ? on_device : 0);
     const size_t memory = topology->memory_bytes ? topology->memory_bytes : SIZE_MAX;
     const bool by_quota = memory == topology->quota.memory_bytes;
     const struct {
@@ -115,7 +141,7 @@ bool pt_case_fits(const pt_case *c, unsigned host_copies, const pt_device *devic
     } bounds[] = {
         {"the device's largest buffer", limits->max_buffer_bytes,
          limits->max_buffer_bytes - pt_min(GUARD_ROOM, limits->max_buffer_bytes),
-         pt_max(key, value)},
+         each.in_one_buffer},
         {"the device's memory", limits->memory_bytes, limits->memory_bytes / 20 * 19, on_device},
         {by_quota ? "the container's memory limit" : "the host's memory", memory,
          memory / 20 * 19 - pt_min(PROCESS_BYTES, memory / 2), on_host},

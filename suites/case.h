@@ -19,10 +19,12 @@ typedef enum pt_data {
     PT_ONE_HOT_DIGIT,
     PT_SPECIAL,   /* extremes; for floats, zeros of both signs, infinities and NaNs */
     PT_FRACTIONS, /* floats whose sums and products round */
+    PT_CHAIN,     /* for applications: each element depends on the last, as in a path */
+    PT_STAR,      /* for a tree */
 } pt_data;
-extern const char *const pt_data_names[PT_FRACTIONS + 1];
+extern const char *const pt_data_names[PT_STAR + 1];
 
-/* The user's files, each NULL where the input is generated. */
+/* The user's files, each NULL where the input is generated. An application's are in its order. */
 typedef union pt_files {
     struct {
         const char *input, *flags, *values, *offsets;
@@ -42,6 +44,13 @@ typedef struct pt_case {
     bool cold;     /* the data caches are emptied before each sample */
     pt_files files;
     size_t segments; /* as pt_shape_of takes it, where a file decides that */
+
+    /* For an application. */
+    size_t extent[3]; /* n, m and k, where files decide them */
+    size_t steps;
+    double tolerance;
+
+    size_t rank; /* this process's, if the problem is distributed */
 } pt_case;
 
 enum { PT_DEFAULT_SEGMENT_LENGTH = 32 };

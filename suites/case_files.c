@@ -1,6 +1,8 @@
 /* The user's files of a case: what they say of it, and reading them. */
 #include "case.h"
 
+#include "app_case.h"
+
 #include <stdlib.h>
 
 /* An array's file, and the elements that each of the case's takes in it. */
@@ -64,6 +66,8 @@ static bool adopt(pt_case *c, unsigned array, pt_error *error)
 
 bool pt_case_adopt_files(pt_case *c, pt_error *error)
 {
+    if (c->problem.application)
+        return !c->files.input || pt_app_adopt_files(c, error);
     for (unsigned array = 0; array < PT_OUT; array++)
         if (c->files.path[array] && !adopt(c, array, error))
             return false;
@@ -97,6 +101,8 @@ static bool check_unpack(const pt_case *c, const uint8_t *flags, pt_error *error
 /* A file may have changed since it was adopted, so each is checked again. */
 bool pt_case_read_files(const pt_case *c, void *const *arrays, pt_error *error)
 {
+    if (c->problem.application)
+        return !c->files.input || pt_app_read_files(c, arrays, error);
     for (unsigned array = 0; array < PT_OUT; array++) {
         pt_array_file file;
         size_t columns = 1;

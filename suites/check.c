@@ -47,6 +47,10 @@ static pt_case varied_case(const pt_case *base, size_t size, unsigned turn)
     pt_case c = *base;
     const pt_problem *problem = &c.problem;
     c.size = size;
+    if (problem->application) {
+        c.data = turn > 0 ? (pt_data)(PT_CHAIN + turn - 1) : c.data;
+        return c;
+    }
     if (turn > 0) {
         c.offset = pt_draw(&random) % 4 ? 1 + pt_draw(&random) % 7 : 0;
         c.segment_length = segment_lengths[pt_draw(&random) % PT_LENGTH(segment_lengths)];
@@ -71,10 +75,13 @@ json_t *pt_check_config(pt_worker *worker, const pt_case *base, const char *conf
         pt_family(problem) == PT_SORT ||
         (pt_types[pt_folded_type(problem)].kind == 'f' &&
          (pt_primitives[problem->primitive].has_op || pt_family(problem) == PT_REDUCE));
-    const unsigned turns = pt_case_is_from_files(base) ? 1 : is_subtle ? 3 : 2;
+    const unsigned turns = pt_case_is_from_files(base) ? 1
+                           : problem->application      ? 1 + pt_app_of(base)->forms
+                           : is_subtle                 ? 3
+                                                       : 2;
     json_t *outcome = NULL;
     for (size_t step = 0; step < count * turns; step++) {
-        if (count > 1 && sizes[step / turns] > LARGE_SIZE && step % turns != 1)
+        if (count > 1 && sizes[step / turns] > LARGE_SIZE && step % turns != 1 % turns)
             continue;
         const pt_case c = varied_case(base, sizes[step / turns], (unsigned)(step % turns));
         json_t *reply = pt_worker_trial(
@@ -141,8 +148,9 @@ char *pt_check_command(size_t device, const json_t *outcome)
     const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
     pt_text text = {0};
     pt_print(&text, "primtune check %s --device %zu --config %s --type %s --size %zu --seed %llu",
-             primitive->name, device, json_string_value(json_object_get(outcome, "config")),
-             pt_types[problem->type].name, c.size, (unsigned long long)c.seed);
+             pt_problem_title(problem), device,
+             json_string_value(json_object_get(outcome, "config")), pt_types[problem->type].name,
+             c.size, (unsigned long long)c.seed);
     if (primitive->has_op && !problem->own)
         pt_print(&text, " --op %s", pt_ops[problem->op].name);
     if (problem->value_fields)
@@ -163,9 +171,9 @@ char *pt_check_command(size_t device, const json_t *outcome)
             pt_append_shell(&text, texts[i][1]);
         }
     }
-    pt_print(&text, "%s%s%s%s%s", problem->commutes ? " --commutes" : "",
-             problem->exclusive ? " --exclusive" : "", problem->reverse ? " --reverse" : "",
-             problem->descending ? " --descending" : "",
+    pt_print(&text, "%s%s%s%s%s%s", problem->ranks ? " --distributed" : "",
+             problem->commutes ? " --commutes" : "", problem->exclusive ? " --exclusive" : "",
+             problem->reverse ? " --reverse" : "", problem->descending ? " --descending" : "",
              !primitive->works_in_place ? ""
              : problem->in_place        ? " --in-place"
                                         : " --out-of-place");

@@ -70,7 +70,8 @@ static bool gauge(const pt_benchmark *b, progress *p, size_t round, pt_error *er
 static bool follows_limit(const pt_suite *suite, const pt_item *item)
 {
     for (const pt_item *other = suite->items; other < suite->items + suite->count; other++)
-        if ((pt_family(&other->c.problem) == PT_REDUCE) ==
+        if (!other->c.problem.application &&
+            (pt_family(&other->c.problem) == PT_REDUCE) ==
                 (pt_family(&item->c.problem) == PT_REDUCE) &&
             (other->c.size > item->c.size || (other->c.size == item->c.size && other < item)))
             return false;

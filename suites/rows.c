@@ -43,7 +43,7 @@ static void add_best_row(json_t *rows, const pt_benchmark *b, const pt_case *c, 
         pt_image_lacks(&b->chooser.tuning.image, glob, &refusal);
     for (const pt_variant *const *v = pt_variants;
          refusal.status == PT_OK && *v && !choice.config.count; v++) {
-        if ((*v)->primitive == pt_family(&c->problem) && pt_variant_matches(*v, glob)) {
+        if (pt_solves(*v, &c->problem) && pt_variant_matches(*v, glob)) {
             pt_config_suggest(&choice.config, *v, limits, &c->problem);
             pt_config_accepts(&choice.config, limits, &refusal);
         }
@@ -71,7 +71,7 @@ static json_t *list_asked(const pt_benchmark *b, const pt_item *item)
     for (size_t i = 0; i < json_array_size(b->configs); i++) {
         const char *text = json_string_value(json_array_get(b->configs, i));
         pt_error unused = {0};
-        if (pt_config_variant(text, &unused)->primitive != pt_family(&item->c.problem))
+        if (!pt_solves(pt_config_variant(text, &unused), &item->c.problem))
             continue;
         /* A lone config stands for its case, so that compare can set two against each other. */
         add_named_row(rows, b, &item->c, json_array_size(b->configs) > 1 ? text : "*", text);
@@ -81,7 +81,7 @@ static json_t *list_asked(const pt_benchmark *b, const pt_item *item)
     for (size_t i = 0; i < json_array_size(item->algorithms); i++) {
         const char *glob = json_string_value(json_array_get(item->algorithms, i));
         for (const pt_variant *const *v = pt_variants; *v; v++) {
-            if ((*v)->primitive == pt_family(&item->c.problem) && pt_variant_matches(*v, glob)) {
+            if (pt_solves(*v, &item->c.problem) && pt_variant_matches(*v, glob)) {
                 add_best_row(rows, b, &item->c, glob);
                 break;
             }

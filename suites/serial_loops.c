@@ -1,5 +1,7 @@
 #include "serial.h"
 
+#include "clones.h"
+
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
@@ -7,13 +9,6 @@
 #define TYPED(name, type) PASTE(name, type)
 #define NAME(name) TYPED(name, T)
 #define IS_FLOAT _Generic((T)0, float : true, double : true, default : false)
-
-/* One binary serves every host, and each gets its own vector width. */
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define FOR_EACH_VECTOR_WIDTH __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define FOR_EACH_VECTOR_WIDTH
-#endif
 
 #define T int8_t
 #define U uint8_t

@@ -29,13 +29,17 @@ struct pt_subject {
     const pt_subject_kind *kind;
     const pt_station *station;
     pt_workload *workload;
-    void *state; /* the kind's own; the trial frees it */
-    bool pinned; /* it runs on one core */
+    void *state;      /* the kind's own; the trial frees it */
+    bool pinned;      /* it runs on one core */
+    unsigned repeats; /* runs in one sample, if more than one */
 };
 
 extern const pt_subject_kind pt_plan_subject;    /* named by a config */
 extern const pt_subject_kind pt_limit_subject;   /* named by a number below PT_LIMIT_SHAPES */
 extern const pt_subject_kind pt_routine_subject; /* named by a baseline or a peer */
+
+/* A trial takes these for a plan and a routine, if the case is an application's. */
+extern const pt_subject_kind pt_app_subject, pt_app_serial_subject;
 
 extern const pt_subject_kind pt_host_subject;  /* "memory" or "compute" */
 extern const pt_subject_kind pt_gauge_subject; /* "launch" or "build" */

@@ -33,7 +33,7 @@ json_t *pt_suite_load(const char *name, pt_error *error)
             document = pt_parse_json(name, suite->text, strlen(suite->text), error);
     }
     if (!document && access(name, F_OK) != 0) {
-        char *primitives = pt_or_abort(pt_list_names(PT_NAMES("", pt_primitives)));
+        char *primitives = pt_list_titles();
         pt_fail(error, PT_INVALID,
                 "'%s' is not a file, a suite or a primitive; the choices are: %s%s", name,
                 names.data, primitives);
@@ -53,7 +53,7 @@ static bool check_glob(const char *glob, pt_error *error)
     bool matched = false;
     for (const pt_variant *const *variant = pt_variants; *variant; variant++) {
         matched |= pt_variant_matches(*variant, glob);
-        pt_print(&all, " %s/%s", pt_primitives[(*variant)->primitive].name, (*variant)->name);
+        pt_print(&all, " %s/%s", pt_variant_title(*variant), (*variant)->name);
     }
     if (!matched)
         pt_fail(error, PT_INVALID, "no variant matches '%s'; the choices are:%s", glob, all.data);
@@ -188,10 +188,9 @@ static void add_case(expansion *e, const pt_case *c, const level *l)
     json_decref(json);
 }
 
-static bool has_variant(const level *l, pt_primitive primitive)
+static bool has_variant(const level *l, const pt_case *c)
 {
-    const pt_item item = {{.problem = {.primitive = primitive}},
-                          .variants = l->values[l->values[VARIANT] ? VARIANT : ALGORITHM]};
+    const pt_item item = {*c, .variants = l->values[l->values[VARIANT] ? VARIANT : ALGORITHM]};
     const pt_variant *const *variant = pt_variants;
     while (*variant && !pt_item_admits(&item, *variant))
         variant++;
@@ -222,14 +221,15 @@ static bool expand_level(expansion *e, const level *l, pt_error *error)
         }
         if (!l->values[PT_AXIS_PRIMITIVE])
             c.problem.primitive = (pt_primitive)rest;
-        pt_settle_case(&c, l->values[PT_AXIS_IN_PLACE]);
+        pt_settle_case(&c, l->values[PT_AXIS_IN_PLACE], l->values[PT_AXIS_TYPE]);
         if (!pt_case_adopt_files(&c, error))
             return false;
         pt_settle_types(&c);
-        if (!has_variant(l, c.problem.primitive))
+        if (!has_variant(l, &c))
             pt_fail(&e->meaningless, PT_INVALID, "no variant of %s matches; see 'primtune list'",
-                    pt_primitives[c.problem.primitive].name);
-        else if (pt_problem_check(&c.problem, &e->meaningless))
+                    pt_problem_describe(&c.problem).text);
+        else if (pt_problem_check(&c.problem, &e->meaningless) &&
+                 pt_check_axes(&c, &e->meaningless))
             add_case(e, &c, l);
     }
     return true;
@@ -328,5 +328,5 @@ bool pt_item_admits(const pt_item *item, const pt_variant *variant)
     for (size_t i = 0; i < json_array_size(item->variants); i++)
         matches |=
             pt_variant_matches(variant, json_string_value(json_array_get(item->variants, i)));
-    return matches && variant->primitive == pt_family(&item->c.problem);
+    return matches && pt_solves(variant, &item->c.problem);
 }

@@ -41,6 +41,12 @@ static void beat(const trial *t, const entrant *e)
     t->pulse->steps++;
 }
 
+/* Ranks must decide alike, so each goes by the slowest one's time. */
+static double since(const trial *t, double start)
+{
+    return pt_largest(t->station, pt_now_ns() - start);
+}
+
 static void conclude(entrant *e, pt_verdict verdict, const char *reason)
 {
     json_object_set_new(e->outcome, "status", json_string(pt_verdict_names[verdict]));
@@ -64,14 +70,16 @@ static bool run_once(const trial *t, entrant *e, pt_error *error)
     pt_subject *subject = &e->subject;
     e->copy = (e->copy + 1) % subject->workload->copies;
     beat(t, e);
-    if (subject->kind->restore && !subject->kind->restore(subject, e->copy, error))
+    if ((!subject->kind->restore || subject->kind->restore(subject, e->copy, error)) && t->evictor)
+        pt_evict(t->evictor, t->station, error);
+    if (!pt_agree(t->station, error, NULL))
         return false;
-    if (t->evictor && !pt_evict(t->evictor, t->station, error))
-        return false;
+    const size_t repeats = pt_max(subject->repeats, 1);
     const double start = pt_now_ns();
-    const bool ok = subject->kind->run(subject, e->copy, error);
-    e->latest_ns = pt_now_ns() - start;
-    return ok;
+    for (size_t i = 0; i < repeats; i++)
+        subject->kind->run(subject, e->copy, error);
+    e->latest_ns = since(t, start) / (double)repeats;
+    return pt_agree(t->station, error, NULL);
 }
 
 static void take_turn(const trial *t, entrant *e)
@@ -89,36 +97,45 @@ static void take_turn(const trial *t, entrant *e)
     }
     pt_unpin(t->station->topology, had);
     e->turns++;
-    e->spent_ns += pt_now_ns() - start;
+    e->spent_ns += since(t, start);
     if (!ok)
         conclude_by_error(e, &error);
 }
 
+static const pt_subject_kind *kind_of(const trial *t, const pt_problem *problem, const char *name)
+{
+    static const pt_subject_kind *const kinds[] = {&pt_limit_subject, &pt_host_subject,
+                                                   &pt_gauge_subject};
+    for (size_t i = 0; i < PT_LENGTH(kinds); i++)
+        if (strcmp(kinds[i]->name, name) == 0)
+            return kinds[i];
+    const bool is_plan = strcmp(pt_plan_subject.name, name) == 0;
+    if (problem->application)
+        return is_plan ? &pt_app_subject : &pt_app_serial_subject;
+    if (problem->ranks)
+        return is_plan ? t->station->company->spread : t->station->company->alone;
+    return is_plan ? &pt_plan_subject : &pt_routine_subject;
+}
+
 static void enter(const trial *t, entrant *e, const json_t *asked)
 {
-    static const pt_subject_kind *const kinds[] = {&pt_plan_subject, &pt_limit_subject,
-                                                   &pt_routine_subject, &pt_host_subject,
-                                                   &pt_gauge_subject};
-    const char *kind = json_string_value(json_object_get(asked, "kind"));
     pt_subject *subject = &e->subject;
-    subject->kind = kinds[0];
-    for (size_t i = 1; i < PT_LENGTH(kinds); i++)
-        if (strcmp(kinds[i]->name, kind) == 0)
-            subject->kind = kinds[i];
-
+    subject->kind = kind_of(t, &subject->workload->c.problem,
+                            json_string_value(json_object_get(asked, "kind")));
     pt_error error = {0};
     char *fault = NULL;
     beat(t, e);
     const double start = pt_now_ns();
-    bool ok =
-        subject->kind->prepare(subject, json_string_value(json_object_get(asked, "name")), &error);
+    subject->kind->prepare(subject, json_string_value(json_object_get(asked, "name")), &error);
     const double built = pt_now_ns();
     json_object_set_new(e->outcome, "build_ns", json_integer((json_int_t)(built - start)));
     beat(t, e);
-    ok = ok && (json_object_get(asked, "verified") || !subject->kind->verify ||
-                subject->kind->verify(subject, &fault, &error));
+    if (pt_agree(t->station, &error, NULL) && !json_object_get(asked, "verified") &&
+        subject->kind->verify)
+        subject->kind->verify(subject, &fault, &error);
+    const bool ok = pt_agree(t->station, &error, &fault);
     /* A serial routine compiles nothing at its first run, so that run tells how long it takes. */
-    e->latest_ns = subject->pinned ? pt_now_ns() - built : 0;
+    e->latest_ns = subject->pinned ? since(t, built) : 0;
     if (ok)
         conclude(e, fault ? PT_WRONG : PT_PASSED, fault);
     else
@@ -155,7 +172,7 @@ static void time_all(const trial *t, size_t count, const json_t *timing)
     const double cutoff = json_number_value(json_object_get(timing, "cutoff"));
     const json_int_t turns = json_integer_value(json_object_get(timing, "turns"));
     size_t *order = pt_or_abort(calloc(count + 1, sizeof *order));
-    pt_random random = {(uint64_t)pt_now_ns(), 0};
+    pt_random random = {(uint64_t)pt_largest(t->station, pt_now_ns()), 0};
     hwloc_bitmap_t had = t->steady ? settle(t, count) : NULL;
     for (bool more = true; more;) {
         more = false;
@@ -167,8 +184,8 @@ static void time_all(const trial *t, size_t count, const json_t *timing)
             take_turn(t, e);
             if (e->spent_ns > wanted_ns + ENOUGH_NS)
                 e->running = false;
-            const bool is_own =
-                e->subject.kind == &pt_plan_subject || e->subject.kind == &pt_gauge_subject;
+            const bool is_own = strcmp(e->subject.kind->name, pt_plan_subject.name) == 0 ||
+                                e->subject.kind == &pt_gauge_subject;
             more |=
                 e->running && (e->turns < turns || (is_own && e->spent_ns < wanted_ns &&
                                                     json_array_size(e->samples) < MOST_SAMPLES));

@@ -53,8 +53,17 @@ static bool fill_inputs(pt_workload *w, pt_error *error)
     for (unsigned copy = 0; copy < w->copies; copy++) {
         void *inputs[PT_OUT];
         for (unsigned i = 0; i < PT_OUT; i++)
-            if ((inputs[i] = host_at(&w->array[i], copy)) && !c->files.path[i])
+            if ((inputs[i] = host_at(&w->array[i], copy)) && !c->files.path[i] &&
+                !c->problem.application)
                 pt_generate(c, i, copy, inputs[i]);
+        if (c->problem.application && !pt_case_is_from_files(c)) {
+            const pt_app_data d = pt_workload_of_app(w, copy);
+            pt_app_of(c)->generate(&d,
+                                   c->data == PT_STAR    ? PT_APP_STAR
+                                   : c->data == PT_CHAIN ? PT_APP_CHAIN
+                                                         : PT_APP_RANDOM,
+                                   &(pt_random){pt_random_at(c->seed, copy), 0});
+        }
         if (!pt_case_read_files(c, inputs, error))
             return false;
     }
@@ -84,6 +93,14 @@ static bool upload(pt_workload *w, pt_error *error)
     return true;
 }
 
+static pt_app_data expected_of_app(const pt_workload *w)
+{
+    pt_app_data d = pt_workload_of_app(w, 0);
+    d.out[0] = w->expected.out;
+    d.out[1] = w->expected.values_out;
+    return d;
+}
+
 bool pt_workload_solve(pt_workload *w, const pt_station *station, pt_error *error)
 {
     pt_operands *expected = &w->expected;
@@ -97,6 +114,11 @@ bool pt_workload_solve(pt_workload *w, const pt_station *station, pt_error *erro
     expected->values_out =
         pt_calloc(error, w->array[PT_VALUES_OUT].count * w->array[PT_VALUES_OUT].element_size, 1);
     const pt_problem *problem = &w->c.problem;
+    if (error->status == PT_OK && problem->application) {
+        const pt_app_data d = expected_of_app(w);
+        const char *fault = pt_app_of(&w->c)->serial ? pt_app_of(&w->c)->serial(&d) : NULL;
+        return !fault || pt_fail(error, PT_INVALID, "%s: %s", problem->application, fault);
+    }
     if (error->status == PT_OK && (pt_is_mapped(problem) || problem->predicate))
         w->evaluated = pt_oracle_evaluate(
             station, expected, (pt_span){w->array[PT_IN].device, w->array[PT_IN].first}, error);
@@ -110,7 +132,8 @@ bool pt_workload_create(pt_workload *w, const pt_case *c, bool rotates, cl_conte
 {
     *w = (pt_workload){*c, queue, .copies = 1,
                        .initial = c->seeded ? pt_generate_initial(c) : (pt_element){{0}}};
-    if (rotates && !pt_case_is_from_files(c))
+    w->app_memory = pt_or_abort(calloc(1, sizeof *w->app_memory));
+    if (rotates && !pt_case_is_from_files(c) && !c->problem.ranks)
         w->copies = pt_power_within(ROTATED_ELEMENTS / pt_max(c->size, 1), 1, MOST_COPIES);
     for (unsigned i = 0; i < PT_ARRAYS; i++)
         if (!allocate(w, i, context, error))
@@ -125,6 +148,8 @@ void pt_workload_release(pt_workload *w)
         if (w->array[i].device)
             clReleaseMemObject(w->array[i].device);
     }
+    free(w->app_memory ? w->app_memory->start : NULL);
+    free(w->app_memory);
     free(w->evaluated);
     free(w->expected.out);
     free(w->expected.values_out);
@@ -155,6 +180,17 @@ pt_operands pt_workload_on_host(const pt_workload *w, unsigned copy)
         .offsets = host_at(&w->array[PT_OFFSETS], copy),
         .segments = pt_case_segments(c),
     };
+}
+
+pt_app_data pt_workload_of_app(const pt_workload *w, unsigned copy)
+{
+    pt_app_data d = pt_app_data_of(&w->c);
+    d.memory = w->app_memory;
+    for (unsigned i = 0; i < PT_APP_INPUTS; i++)
+        d.in[i] = host_at(&w->array[i], copy);
+    for (unsigned i = 0; i < PT_APP_OUTPUTS; i++)
+        d.out[i] = host_at(&w->array[PT_OUT + i], 0);
+    return d;
 }
 
 static pt_span device_at(const pt_workload *w, unsigned which, unsigned copy)
@@ -243,8 +279,22 @@ static bool is_poison(const char *bytes, size_t count)
 
 char *pt_workload_judge(const pt_workload *w, pt_strictness strictness)
 {
+    char *fault = NULL;
+    if (w->c.problem.application) {
+        const pt_app_data expected = expected_of_app(w);
+        const pt_app_data got = pt_workload_of_app(w, 0);
+        fault = pt_app_judge(&w->c, &expected, &got);
+    } else {
+        const pt_operands got = pt_workload_on_host(w, 0);
+        fault = pt_oracle_judge(&w->expected, &got, strictness);
+    }
+    return fault ? fault : pt_workload_judge_guards(w, strictness);
+}
+
+char *pt_workload_judge_guards(const pt_workload *w, pt_strictness strictness)
+{
     const pt_operands got = pt_workload_on_host(w, 0);
-    char *fault = pt_oracle_judge(&w->expected, &got, strictness);
+    char *fault = NULL;
     for (unsigned i = PT_OUT; !fault && i < PT_ARRAYS; i++) {
         const pt_mirror *array = &w->array[i];
         /* Another's pack may use all its room; primtune's writes only what it keeps. */
@@ -291,6 +341,7 @@ pt_traffic pt_workload_traffic(const pt_workload *w)
     return (pt_traffic){
         stream_of(inputs * array[PT_IN].element_size, outputs * array[PT_OUT].element_size),
         stream_of(array[PT_VALUES_IN].count * array[PT_VALUES_IN].element_size,
-                  outputs * array[PT_VALUES_OUT].element_size),
-        array[PT_FLAGS].count};
+                  (problem->application ? array[PT_VALUES_OUT].count : outputs) *
+                      array[PT_VALUES_OUT].element_size),
+        array[PT_FLAGS].count * array[PT_FLAGS].element_size};
 }

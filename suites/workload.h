@@ -2,7 +2,7 @@
 #ifndef PT_WORKLOAD_H
 #define PT_WORKLOAD_H
 
-#include "case.h"
+#include "app_case.h"
 #include "oracle.h"
 #include "station.h"
 
@@ -26,6 +26,7 @@ typedef struct pt_workload {
     uint64_t expected_kept;
     void *evaluated;               /* what the user's text makes of copy 0, or NULL */
     double upload_ns, download_ns; /* of one copy's inputs, and of the outputs */
+    struct pt_app_memory *app_memory;
 } pt_workload;
 
 /* The host's copies of the data: input, output, expected output, and a serial sort's scratch. */
@@ -43,6 +44,8 @@ void *pt_workload_host_array(const pt_workload *w, unsigned which, unsigned copy
 pt_operands pt_workload_on_host(const pt_workload *w, unsigned copy);
 pt_device_operands pt_workload_on_device(const pt_workload *w, unsigned copy);
 
+pt_app_data pt_workload_of_app(const pt_workload *w, unsigned copy);
+
 /* The same, for a plan. */
 pt_job pt_workload_job(const pt_workload *w, unsigned copy);
 
@@ -57,6 +60,7 @@ bool pt_workload_download(pt_workload *w, pt_error *error);
 
 /* What is wrong with the host's outputs of copy 0 or with their guards, or NULL. To be freed. */
 char *pt_workload_judge(const pt_workload *w, pt_strictness strictness);
+char *pt_workload_judge_guards(const pt_workload *w, pt_strictness strictness);
 
 /* Whether the device's inputs are as they were uploaded. */
 bool pt_workload_inputs_intact(const pt_workload *w, bool *intact, pt_error *error);

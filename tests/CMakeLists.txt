@@ -3,7 +3,7 @@ set(PRIMTUNE_INTEL_OPENCL "" CACHE FILEPATH "libintelocl.so, for the tests with 
 set(PRIMTUNE_FPGA_EMULATOR "" CACHE FILEPATH "libintelocl_emu.so, for the tests on an emulated FPGA")
 set(PRIMTUNE_T4_SCHEMA "" CACHE FILEPATH "Kernel Tuner's results-schema.json")
 
-primtune_variant_table(pt_faulty_table ${PROJECT_SOURCE_DIR}/kernels ${CMAKE_CURRENT_SOURCE_DIR}/faulty)
+primtune_variant_table(pt_faulty_table ${PRIMTUNE_PROGRAM_VARIANTS} ${CMAKE_CURRENT_SOURCE_DIR}/faulty)
 target_sources(pt_faulty_table PRIVATE faulty/faults.c)
 add_executable(primtune-faulty)
 target_link_libraries(primtune-faulty PRIVATE ${PRIMTUNE_PROGRAM_PARTS} pt_cli pt_faulty_table)

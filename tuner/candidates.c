@@ -10,8 +10,11 @@ enum { MOST_AXES = 32 };
 static pt_config config_of(const pt_candidates *c, const pt_candidate *candidate)
 {
     pt_config config;
-    pt_config_suggest(&config, candidate->variant, c->limits, &c->problem);
-    memcpy(config.stage[0].value, candidate->value, sizeof candidate->value);
+    pt_config_suggest(&config, candidate->parent ? candidate->parent : candidate->variant,
+                      c->limits, &c->problem);
+    pt_setting *setting = &config.stage[candidate->parent != NULL];
+    setting->variant = candidate->variant;
+    memcpy(setting->value, candidate->value, sizeof candidate->value);
     return config;
 }
 
@@ -111,17 +114,37 @@ static pt_space make_space(const pt_candidates *c)
     return (pt_space){c->count, axes, values};
 }
 
+/* A method that declares a child is mostly that call, so the call's variants are searched too. */
+static void add_children(pt_candidates *c, const pt_variant *method, const pt_limits *known)
+{
+    const pt_problem call = method->child[0](&c->problem);
+    const pt_variant *variant = NULL;
+    for (unsigned i = 0; (variant = pt_default_variant(c->limits, &call, i)); i++) {
+        pt_config config;
+        pt_candidate candidate = {variant, .parent = method};
+        pt_config_suggest(&config, variant, known, &call);
+        memcpy(candidate.value, config.stage[0].value, sizeof candidate.value);
+        if (!variant->child[0])
+            add_if_accepted(c, candidate);
+        c->starts = c->count;
+    }
+}
+
+static void add_start_of(pt_candidates *c, const pt_variant *variant, const pt_limits *known)
+{
+    (variant->application && variant->child[0] ? add_children : add_start)(c, variant, known);
+}
+
 static void add_all(pt_candidates *candidates, const pt_goal *goal, const pt_limits *known)
 {
     const pt_limits *limits = candidates->limits;
     const pt_variant *variant = NULL;
-    for (unsigned i = 0; (variant = pt_default_variant(limits, pt_family(&candidates->problem), i));
-         i++)
+    for (unsigned i = 0; (variant = pt_default_variant(limits, &candidates->problem, i)); i++)
         if (is_searched(goal, variant, limits))
-            add_start(candidates, variant, known);
+            add_start_of(candidates, variant, known);
     for (const pt_variant *const *other = pt_variants; *other; other++)
         if (is_searched(goal, *other, limits))
-            add_start(candidates, *other, known);
+            add_start_of(candidates, *other, known);
     for (size_t i = 0; i < candidates->starts; i++)
         add_combinations(candidates, candidates->list[i]);
 }

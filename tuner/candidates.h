@@ -9,6 +9,7 @@
 typedef struct pt_candidate {
     const pt_variant *variant;
     unsigned value[PT_MAX_PARAMS];
+    const pt_variant *parent; /* the method that it is the child of, or NULL */
 } pt_candidate;
 
 typedef struct pt_candidates {
@@ -26,7 +27,7 @@ void pt_list_candidates(pt_candidates *candidates, const pt_goal *goal, const pt
                         const pt_limits *known, const pt_image *image);
 void pt_candidates_release(pt_candidates *candidates);
 
-/* Children are as suggested. */
+/* Its other stages are as suggested. */
 pt_config pt_candidate_config(const pt_candidates *candidates, size_t index);
 
 #endif

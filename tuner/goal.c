@@ -69,7 +69,7 @@ static void add_skewed_inputs(pt_goal *goal)
 {
     const pt_primitive primitive = pt_family(&goal->input[0].problem);
     if (goal->input_count > 1 || pt_case_is_from_files(&goal->input[0]) || primitive == PT_REDUCE ||
-        primitive == PT_SCAN)
+        primitive == PT_SCAN || primitive == PT_APPLICATION)
         return;
     goal->input[1] = goal->input[2] = goal->input[0];
     goal->input_count = primitive == PT_SORT ? 3 : 2;

@@ -99,8 +99,10 @@ static void add_standing_choices(pt_tuner *tuner, final *f, const pt_candidates 
     if (tuner->image.path)
         choice.config = pt_candidate_config(candidates, 0);
     else
-        pt_config_suggest(&choice.config, candidates->list[0].variant, candidates->limits,
-                          &c->problem);
+        pt_config_suggest(&choice.config,
+                          candidates->list[0].parent ? candidates->list[0].parent
+                                                     : candidates->list[0].variant,
+                          candidates->limits, &c->problem);
     add_standing_choice(tuner, f, &choice.config);
     pt_error_clear(&none);
     pt_tuning_release(&tuning);

@@ -202,7 +202,7 @@ static const pt_variant partition = {.name = "partition",
 
 const pt_variant *pt_adapter_for(const pt_problem *problem)
 {
-    static const pt_variant *const adapters[PT_PRIMITIVES] = {
+    static const pt_variant *const adapters[PT_APPLICATION + 1] = {
         [PT_ARGMIN] = &argmin,
         [PT_ARGMAX] = &argmin,
         [PT_ENUMERATE] = &enumerate,

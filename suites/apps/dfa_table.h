@@ -1,0 +1,12 @@
+/* A DFA's table, from the user's JSON. docs/applications.md has the format. */
+#ifndef PT_DFA_TABLE_H
+#define PT_DFA_TABLE_H
+
+#include "error.h"
+
+/* A row for each byte has each state's successor, and one more row has the first state. */
+enum { PT_START_ROW = 256, PT_MOST_STATES = 64 };
+
+void *pt_load_dfa(const char *path, size_t shape[2], pt_error *error);
+
+#endif
