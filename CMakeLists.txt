@@ -39,7 +39,8 @@ primtune_folder(results USES pt_base)
 primtune_folder(suites USES pt_runtime pt_results ${CMAKE_DL_LIBS})
 primtune_folder(tuner USES pt_suites)
 primtune_folder(export USES pt_suites)
-primtune_folder(cli USES pt_tuner pt_export)
+primtune_folder(explain USES pt_suites)
+primtune_folder(cli USES pt_tuner pt_export pt_explain)
 primtune_variant_table(pt_table ${PROJECT_SOURCE_DIR}/kernels)
 # The program knows the applications too.
 set(PRIMTUNE_PROGRAM_VARIANTS ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/suites/apps)
@@ -67,7 +68,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 # All of the program but its table of variants.
-set(PRIMTUNE_PROGRAM_PARTS pt_base pt_kernels pt_runtime pt_results pt_suites pt_tuner pt_export)
+set(PRIMTUNE_PROGRAM_PARTS pt_base pt_kernels pt_runtime pt_results pt_suites pt_tuner pt_export pt_explain)
 add_executable(primtune)
 target_link_libraries(primtune PRIVATE ${PRIMTUNE_PROGRAM_PARTS} pt_cli pt_program_table)
 

@@ -127,7 +127,7 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command devices_command, list_command, check_command, run_command, bench_command,
-    tune_command, compare_command, report_command, convert_command, export_command;
+    tune_command, compare_command, report_command, convert_command, export_command, explain_command;
 
 #define CLI_PURPOSE "find the fastest correct reduce, scan, pack and sort on any OpenCL device"
 

@@ -6,17 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&devices_command,
-                                              &list_command,
-                                              &check_command,
-                                              &run_command,
-                                              &bench_command,
-                                              &tune_command,
-                                              &compare_command,
-                                              &report_command,
-                                              &convert_command,
-                                              &export_command,
-                                              NULL};
+static const cli_command *const commands[] = {&devices_command, &list_command,    &check_command,
+                                              &run_command,     &bench_command,   &tune_command,
+                                              &compare_command, &report_command,  &convert_command,
+                                              &export_command,  &explain_command, NULL};
 
 static void print_usage(FILE *out)
 {

@@ -228,6 +228,8 @@ void pt_launch(pt_launcher *l, const char *kernel, size_t groups, size_t group, 
                  "clEnqueueNDRangeKernel")) {
         enqueued(l, event);
         l->launches++;
+        if (l->on_launch)
+            l->on_launch(l, kernel, work_items);
     } else {
         pt_blame(l->error, "kernel %s of %s", kernel, l->stage->variant->source);
     }

@@ -42,6 +42,7 @@ struct pt_launcher {
     cl_uint wait_count;
     const cl_event *wait_list;
     pt_error *error;
+    void (*on_launch)(struct pt_launcher *l, const char *kernel, size_t work_items); /* optional */
 
     /* The first and last command, or NULL if none was enqueued. */
     cl_event first, last;

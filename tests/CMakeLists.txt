@@ -79,8 +79,12 @@ if(NOT PRIMTUNE_PYTHON)
     return()
 endif()
 
-foreach(name run commands faults tune bundle compare report export install)
+foreach(name run commands faults tune bundle compare report export install explain)
     python_test(cli/${name} device test_${name})
+endforeach()
+
+foreach(name Answers BadInput Trials)
+    python_test(apps/${name} device test_apps.${name})
 endforeach()
 
 python_test(cli/fpga device test_fpga.Flow)

@@ -115,3 +115,15 @@ INLINE uint lane_bits(VEC(S) mask)
 #endif
 #endif
 }
+
+/* Each lane is replaced by that one of the table's 16 bytes. */
+INLINE uchar16 look_up(global const uchar *table, uchar16 index)
+{
+#if defined(__SSSE3__) && HAS_BUILTIN(__builtin_ia32_pshufb128)
+    char16 bytes;
+    __builtin_memcpy(&bytes, table, sizeof bytes);
+    return as_uchar16(__builtin_ia32_pshufb128(bytes, as_char16(index)));
+#else
+    return shuffle(vload16(0, table), index);
+#endif
+}

@@ -19,6 +19,18 @@ element combine(element f, element g)
 
 /* A look-up waits on the one before it, so each kernel keeps several chains going. */
 static const char kernels[] = OPENCL(
+KERNEL void try_16_states(global const uchar *text, global const uchar *table, global uchar16 *to,
+                          ulong n, ulong states, ulong length)
+{
+    FOR_OWN (block, CEIL_DIV(n, length)) {
+        uchar16 state = min((uchar16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+                            (uchar16)(states - 1));
+        for (ulong i = block * length; i < LESSER((block + 1) * length, n); i++)
+            state = look_up(table + text[i] * states, state);
+        to[block] = state;
+    }
+}
+
 KERNEL void try_all_states(global const uchar *text, global const uchar *table, global uchar *to,
                            ulong n, ulong states, ulong width, ulong length)
 {
@@ -63,7 +75,7 @@ static void run(const pt_app_call *c)
 {
     const size_t length = c->value[LENGTH];
     const size_t blocks = pt_ceil_div(c->n, length);
-    const size_t width = pt_ceil_div(c->k, 8) * 8;
+    const size_t width = pt_ceil_div(c->k, 16) * 16;
     cl_mem each = pt_app_scratch(c, blocks, width);
     cl_mem so_far = pt_app_scratch(c, blocks, width);
     char text[sizeof functions + 32];
@@ -71,8 +83,12 @@ static void run(const pt_app_call *c)
     const pt_scan_args scan = {
         .count = blocks, {each}, {so_far}, .own = &(pt_operator){text, .size = width}};
 
-    pt_one_each(c, "try_all_states", blocks * width / 8,
-                PT_ARGS(c->in[0], c->in[1], each, c->n, c->k, width, length));
+    if (width == 16)
+        pt_one_each(c, "try_16_states", blocks,
+                    PT_ARGS(c->in[0], c->in[1], each, c->n, c->k, length));
+    else
+        pt_one_each(c, "try_all_states", blocks * width / 8,
+                    PT_ARGS(c->in[0], c->in[1], each, c->n, c->k, width, length));
     pt_app_ok(c, pt_scan(c->engine, c->queue, &scan, NULL));
     pt_one_each(c, "run_blocks", pt_ceil_div(blocks, 4),
                 PT_ARGS(c->in[0], c->in[1], so_far, c->out[0], c->n, c->k, width, length));
@@ -106,7 +122,7 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
     uint8_t *table = d->in[1];
     for (size_t i = 0; i < d->n; i++)
         text[i] = (uint8_t)pt_draw(random);
-    for (size_t byte = 0; byte <= PT_START_ROW; byte++) {
+    for (size_t byte = 0; byte < PT_TABLE_ROWS; byte++) {
         const int32_t *order = pt_draw_order(d, d->k, random);
         for (size_t state = 0; state < d->k; state++)
             table[byte * d->k + state] = (uint8_t)order[state];
@@ -115,7 +131,7 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
 
 static const pt_app dfa = {
     .summary = "the state of an automaton after each byte",
-    .in = {{"text", PT_U8, "n", .is_text = true}, {"table", PT_U8, "257,k", .load = pt_load_dfa}},
+    .in = {{"text", PT_U8, "n", .is_text = true}, {"table", PT_U8, "272,k", .load = pt_load_dfa}},
     .out = {{"states", PT_U8, "n"}},
     .scratch = 1,
     .extents = extents,

@@ -50,7 +50,7 @@ static bool read_table(json_t *document, size_t shape[2], uint8_t *table, pt_err
                        "%s; a DFA has \"table\", and may have \"classes\" and \"start\"",
                        mistake.text);
     const size_t states = shape[1] = json_array_size(rows);
-    shape[0] = PT_START_ROW + 1;
+    shape[0] = PT_TABLE_ROWS;
     if (states == 0 || states > PT_MOST_STATES)
         return pt_fail(error, PT_INVALID,
                        "\"table\" must be a list of 1 to %d rows, one for each state",
@@ -79,7 +79,7 @@ static bool read_table(json_t *document, size_t shape[2], uint8_t *table, pt_err
 void *pt_load_dfa(const char *path, size_t shape[2], pt_error *error)
 {
     json_t *document = pt_read_json(path, error);
-    uint8_t *table = pt_or_abort(calloc(PT_START_ROW + 1, PT_MOST_STATES));
+    uint8_t *table = pt_or_abort(calloc(PT_TABLE_ROWS, PT_MOST_STATES));
     const bool ok =
         document && (read_table(document, shape, table, error) || pt_blame(error, "%s", path));
     json_decref(document);
