@@ -4,6 +4,7 @@ project(primtune VERSION 0.1.0 LANGUAGES C
 
 option(PRIMTUNE_PEERS "Build the peers whose libraries are found" ${PROJECT_IS_TOP_LEVEL})
 option(PRIMTUNE_CUB "Among the peers, build CUB where there is an nvcc" ON)
+option(PRIMTUNE_MPI "Build primtune-mpi and its library, where MPI is found" ${PROJECT_IS_TOP_LEVEL})
 option(PRIMTUNE_TESTS "Build the tests, where cmocka is found" ${PROJECT_IS_TOP_LEVEL})
 option(PRIMTUNE_WERROR "Treat warnings as errors" OFF)
 
@@ -62,14 +63,18 @@ set_source_files_properties(${baselines} suites/generate.c suites/host_subject.c
 set_source_files_properties(suites/machine.c PROPERTIES COMPILE_DEFINITIONS
     "PT_VERSION=\"${PROJECT_VERSION}\";PT_BASELINE_FLAGS=\"${baseline_flags}\";PT_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\"")
 
+# All of the program but its commands, its main and its table of variants.
+set(PRIMTUNE_PROGRAM_PARTS pt_base pt_kernels pt_runtime pt_results pt_suites pt_tuner pt_export pt_explain)
+
 include(cmake/Library.cmake)
+if(MPI_C_FOUND AND PRIMTUNE_MPI)
+    add_subdirectory(mpi)
+endif()
 if(NOT PROJECT_IS_TOP_LEVEL)
     return()
 endif()
 
-# All of the program but its table of variants.
-set(PRIMTUNE_PROGRAM_PARTS pt_base pt_kernels pt_runtime pt_results pt_suites pt_tuner pt_export pt_explain)
-add_executable(primtune)
+add_executable(primtune cli/main.c)
 target_link_libraries(primtune PRIVATE ${PRIMTUNE_PROGRAM_PARTS} pt_cli pt_program_table)
 
 include(cmake/Bundle.cmake)

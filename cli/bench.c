@@ -28,14 +28,14 @@ static void show_round(size_t done)
         fprintf(stderr, "round %zu\r", done);
 }
 
-static void record(const bench *b, json_int_t device, json_t *rows)
+static void record(cli_state *cli, const bench *b, json_int_t device, json_t *rows)
 {
     for (size_t r = 0; r < json_array_size(rows); r++) {
         json_t *result = json_pack("{s:I}", "device", device);
         json_object_update(result, json_array_get(rows, r));
-        json_array_append_new(json_object_get(b->document, "results"), result);
+        cli_record_result(cli, b->document, result);
         pt_print_table_row(stdout, result);
-        if (pt_verdict_of(result) == PT_DID_NOT_BUILD)
+        if (pt_verdict_of(result) == PT_DID_NOT_BUILD && !cli->crew)
             fprintf(stderr, "%s\n", pt_reason_of(result));
     }
     fflush(stdout);
@@ -63,13 +63,14 @@ static void measure(cli_state *cli, pt_worker *worker, void *context)
     fflush(stdout);
     if (is_in_rounds(b)) {
         json_t *json = json_array_get(json_object_get(b->document, "devices"), (size_t)device);
-        record(b, device,
+        record(cli, b, device,
                pt_benchmark_in_rounds(&benchmark, &b->suite, &b->rounds, json, &cli->error));
         pt_print_table_foot(stdout, json);
         return;
     }
     for (size_t i = 0; i < b->suite.count && !pt_interrupted && cli->error.status == PT_OK; i++)
-        record(b, device, pt_benchmark_item(&benchmark, &b->suite.items[i], NULL, &cli->error));
+        record(cli, b, device,
+               pt_benchmark_item(&benchmark, &b->suite.items[i], NULL, &cli->error));
 }
 
 /* Under `compare --paired`, a suite that names no budget gets one. */
@@ -85,6 +86,10 @@ static bool plan_sampling(cli_state *cli, bench *b)
         return false;
     if (cli->option[OPT_PROCESSES] && rounds->processes == 0)
         return pt_fail(&cli->error, PT_INVALID, "--processes must be 1 or more");
+    if (cli->is_distributed && is_in_rounds(b))
+        return pt_fail(&cli->error, PT_INVALID,
+                       "a distributed case runs in the ranks themselves, so it has no fresh "
+                       "processes for rounds");
     b->seconds = is_in_rounds(b) ? 0.008 : 0.25;
     return cli_seconds(cli, OPT_TIME, &b->seconds);
 }

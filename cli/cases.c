@@ -1,5 +1,5 @@
 /* From operands and options to a suite. */
-#include "cli.h"
+#include "crew.h"
 
 #include "axis.h"
 

@@ -36,7 +36,7 @@ static void report(checking *k, const pt_case *c, const char *config, json_t *ou
     fflush(stdout);
     k->tally[verdict]++;
     json_object_set_new(outcome, "device", json_integer(k->device));
-    json_array_append_new(json_object_get(k->document, "results"), outcome);
+    cli_record_result(k->cli, k->document, outcome);
 }
 
 static bool check_config(checking *k, const pt_case *c, const pt_config *config)
@@ -209,8 +209,9 @@ static int run(cli_state *cli)
         const bool completed = cli_for_each_device(cli, CLI_BUILDS_AFRESH, check_device, &k);
         const size_t failed = k.tally[PT_DID_NOT_BUILD] + k.tally[PT_WRONG] +
                               k.tally[PT_TIMED_OUT] + k.tally[PT_CRASHED];
-        printf("\n%zu ok, %zu refused, %zu failed\n", k.tally[PT_PASSED], k.tally[PT_WAS_REFUSED],
-               failed);
+        if (!cli->is_helper && k.worker)
+            printf("\n%zu ok, %zu refused, %zu failed\n", k.tally[PT_PASSED],
+                   k.tally[PT_WAS_REFUSED], failed);
         status = cli_conclude(cli, k.document, completed);
         status = failed ? EXIT_FAULTY_RESULT : status;
     }

@@ -103,6 +103,7 @@ typedef struct cli_state {
 
     const struct cli_crew *crew; /* NULL but in primtune-mpi */
     bool is_distributed;         /* set by cli_suite */
+    bool is_helper; /* this rank worked for another, and has nothing of its own to show */
 
     /* Set by cli_find_devices. */
     pt_topology topology;
@@ -112,10 +113,6 @@ typedef struct cli_state {
     char *cache_folder; /* or NULL */
     char *empty_caches; /* a folder that goes when the command ends, or NULL */
 } cli_state;
-
-typedef struct cli_crew {
-    unsigned rank, ranks;
-} cli_crew;
 
 typedef struct cli_command {
     const char *name, *operands, *summary, *details, *example;
@@ -130,6 +127,20 @@ extern const cli_command devices_command, list_command, check_command, run_comma
     tune_command, compare_command, report_command, convert_command, export_command, explain_command;
 
 #define CLI_PURPOSE "find the fastest correct reduce, scan, pack and sort on any OpenCL device"
+
+/* ---- commands.c ---- */
+
+/* `crew` is NULL but in primtune-mpi. */
+int cli_main(int argc, char **argv, const struct cli_crew *crew);
+
+/* The exit status that an error calls for. */
+int cli_status_of(const pt_error *error);
+
+/* What `tune` writes. */
+static inline const char *cli_profile_path(const cli_state *cli)
+{
+    return cli->option[OPT_OUTPUT] ? cli->option[OPT_OUTPUT] : "primtune-profile.json";
+}
 
 /* ---- manual.c: each takes the commands, ending with NULL ---- */
 
@@ -206,6 +217,9 @@ json_int_t cli_record_device(const cli_state *cli, const pt_worker *worker, json
 
 /* Notes the command line and the label in a result file. */
 void cli_record_command(const cli_state *cli, json_t *document);
+
+/* Appends a result to a result file, and takes it. */
+void cli_record_result(cli_state *cli, json_t *document, json_t *result);
 
 /* Writes the results to -o, if it was given, and returns the exit status that they call for. */
 int cli_conclude(cli_state *cli, json_t *document, bool completed);

@@ -1,5 +1,5 @@
 /* Runs one primitive on your files, by the path that the library's calls take. */
-#include "cli.h"
+#include "crew.h"
 
 #include "app_runner.h"
 #include "element.h"
@@ -81,9 +81,15 @@ static bool check_request(cli_state *cli, running *r, const pt_suite *suite)
     const pt_problem *problem = &r->c.problem;
     if (!check_files(cli, &r->c))
         return false;
+    r->c.rank = cli_rank(cli);
+    if (problem->ranks && !problem->application) {
+        r->c.whole = r->c.size;
+        r->c.first = r->c.whole * r->c.rank / problem->ranks;
+        r->c.size = r->c.whole * (r->c.rank + 1) / problem->ranks - r->c.first;
+    }
     if (cli->option[OPT_INITIAL])
         return read_initial(cli->option[OPT_INITIAL], r, &cli->error);
-    return !pt_needs_initial(problem, r->c.size) ||
+    return !pt_needs_initial(problem, suite->items[0].c.size) ||
            pt_fail(&cli->error, PT_INVALID, "'%s' has no identity, so this needs --initial",
                    pt_ops[problem->op].name);
 }
@@ -162,13 +168,17 @@ static bool compute(const running *r, const void *initial, pt_error *error)
     pt_request request = {r->c.problem, r->c.size, pt_case_segments(&r->c), .initial = initial};
     for (unsigned i = 0; i < PT_ARRAYS; i++)
         request.array[i].buffer = r->buffer[i];
-    return pt_submit(r->station.engine, r->station.queue, request, NULL, error);
+    pt_company *company = r->station.company;
+    return company ? company->submit(company, request, error)
+                   : pt_submit(r->station.engine, r->station.queue, request, NULL, error);
 }
 
 /* The other ranks of a distributed method end with the same output, and do not save it. */
 static bool compute_application(running *r, pt_error *error)
 {
-    const pt_app_data host = pt_app_data_of(&r->c);
+    struct pt_app_memory memory = {0};
+    pt_app_data host = pt_app_data_of(&r->c);
+    host.memory = &memory;
     pt_app_runner runner = {0};
     pt_choice choice;
     if (pt_choose(&r->station.engine->chooser, &r->c.problem, r->c.size, &choice, error))
@@ -178,6 +188,7 @@ static bool compute_application(running *r, pt_error *error)
     if (pt_agree(&r->station, error, NULL) && runner.method->collect)
         pt_app_do(&runner, runner.method->collect, &host, r->buffer, error);
     pt_app_close(&runner);
+    free(memory.start);
     return error->status == PT_OK || pt_blame(error, "%s", r->c.problem.application);
 }
 
@@ -211,6 +222,27 @@ static void print_result(const pt_problem *problem, const void *out, const cl_ul
                i + 1 < fields ? ' ' : '\n');
 }
 
+typedef struct output {
+    pt_type type;
+    const void *elements;
+    size_t count, columns;
+} output;
+
+/* The ranks' parts of an array that is spread go to rank 0, which writes them. Returns how many
+ * elements that wrote. */
+static size_t write_array(const running *r, bool is_spread, const char *path, output a,
+                          pt_error *error)
+{
+    pt_company *company = is_spread ? r->station.company : NULL;
+    const size_t size = pt_types[a.type].size * pt_max(a.columns, 1);
+    size_t bytes = a.count * size;
+    void *whole = company ? company->gather(company, a.elements, &bytes) : NULL;
+    if (r->c.rank == 0 && error->status == PT_OK)
+        pt_array_write(path, a.type, whole ? whole : a.elements, bytes / size, a.columns, error);
+    free(whole);
+    return bytes / size;
+}
+
 /* Argsort's output is its indices. */
 static void save(cli_state *cli, running *r)
 {
@@ -225,15 +257,20 @@ static void save(cli_state *cli, running *r)
                              : pt_case_shape(&r->c, PT_OUT).count;
     const void *out = map(r, PT_OUT, count, CL_MAP_READ, error);
     const void *values = map(r, PT_VALUES_OUT, count, CL_MAP_READ, error);
-    if (error->status == PT_OK && path)
-        pt_array_write(path, problem->type, out, count, problem->fields, error);
-    if (error->status == PT_OK && values)
-        pt_array_write(values_path, problem->value_type, values, count, problem->value_fields,
-                       error);
-    if (error->status == PT_OK && pt_family(problem) == PT_REDUCE)
+    const bool reduces = pt_family(problem) == PT_REDUCE;
+    const bool ok = pt_agree(&r->station, error, NULL);
+    size_t written = count;
+    if (ok && path && (!reduces || r->c.rank == 0))
+        written = write_array(r, !reduces, path,
+                              (output){problem->type, out, count, problem->fields}, error);
+    if (ok && values)
+        write_array(r, true, values_path,
+                    (output){problem->value_type, values, count, problem->value_fields}, error);
+    if (error->status == PT_OK && r->c.rank == 0 && reduces)
         print_result(problem, out, kept);
-    else if (error->status == PT_OK && kept)
-        fprintf(stderr, "kept %llu of %zu\n", (unsigned long long)*kept, r->c.size);
+    else if (error->status == PT_OK && r->c.rank == 0 && kept)
+        fprintf(stderr, "kept %llu of %zu\n", (unsigned long long)(r->c.whole ? written : *kept),
+                pt_max(r->c.size, r->c.whole));
     unmap_all(r, error);
 }
 
@@ -244,7 +281,8 @@ static int run(cli_state *cli)
     pt_suite suite;
     running r = {0};
     if (cli_suite(cli, NULL, 0, &suite) && check_request(cli, &r, &suite) &&
-        open_device(cli, &r, &suite.items[0]) && load(&r, &cli->error)) {
+        open_device(cli, &r, &suite.items[0]) && load(&r, &cli->error) &&
+        (!r.c.problem.ranks || cli->crew->join(cli, &r.station))) {
         if (r.c.problem.application && compute_application(&r, &cli->error))
             save_application(cli, &r);
         else if (!r.c.problem.application &&

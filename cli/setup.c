@@ -1,5 +1,5 @@
 /* From options to devices, workers and result files. */
-#include "cli.h"
+#include "crew.h"
 
 #include "file.h"
 #include "machine.h"
@@ -39,7 +39,7 @@ bool cli_find_devices(cli_state *cli)
         if (!selector || pt_device_matches(list, i, selector))
             cli->selected[cli->selected_count++] = i;
     }
-    if (!selector || cli->selected_count == 0)
+    if ((!selector || cli->selected_count == 0) && cli_rank(cli) == 0)
         fputs(list->notes, stderr);
     if (cli->selected_count == 0) {
         char *choices = pt_or_abort(pt_device_choices(list));
@@ -49,7 +49,8 @@ bool cli_find_devices(cli_state *cli)
         return false;
     }
     cli->cache_folder = cli->option[OPT_NO_CACHE] ? NULL : find_cache_folder();
-    return pt_topology_load(&cli->topology, any_on_pci, &cli->error);
+    return pt_topology_load(&cli->topology, any_on_pci, &cli->error) &&
+           (!cli->crew || cli->crew->place(cli));
 }
 
 bool cli_one_device(cli_state *cli)
@@ -81,7 +82,7 @@ bool cli_empty_caches(cli_state *cli)
 
 bool cli_check_output(cli_state *cli, const char *path)
 {
-    if (!path)
+    if (!path || cli_rank(cli) > 0)
         return true;
     static const cli_option inputs[] = {FILE_OPTIONS, OPT_OPERATOR,     OPT_PROFILE,
                                         OPT_REPLAY,   OPT_CONFIGS_FROM, OPT_IMAGE};
@@ -119,10 +120,13 @@ bool cli_for_each_device(cli_state *cli, cli_use use, device_work *work, void *c
         pt_worker worker = {cli->selected[i], use == CLI_BUILDS_AFRESH ? NULL : cli->cache_folder,
                             cli->option[OPT_IMAGE], use == CLI_ONLY_DESCRIBES,
                             .timeout_s = timeout_s};
-        if (pt_worker_start(&worker, &cli->error))
+        const bool started = pt_worker_start(&worker, &cli->error);
+        if (started && cli->crew)
+            cli->crew->work(cli, &worker, work, context);
+        else if (started)
             work(cli, &worker, context);
         pt_worker_release(&worker);
-        if (cli->error.status == PT_DEVICE_ERROR || cli->error.status == PT_BUILD_FAILED) {
+        if (!cli->crew && cli_status_of(&cli->error) == EXIT_NO_DEVICE) {
             fprintf(stderr, "primtune: %s\n", pt_error_text(&cli->error));
             pt_error_clear(&cli->error);
             all_usable = false;
@@ -159,8 +163,17 @@ void cli_record_command(const cli_state *cli, json_t *document)
         json_object_set_new(document, "label", pt_json_text(cli->option[OPT_LABEL]));
 }
 
+void cli_record_result(cli_state *cli, json_t *document, json_t *result)
+{
+    json_array_append_new(json_object_get(document, "results"), result);
+    if (cli->crew)
+        cli->crew->publish(cli, result);
+}
+
 int cli_conclude(cli_state *cli, json_t *document, bool completed)
 {
+    if (cli->is_helper)
+        return EXIT_FINE;
     const json_t *results = json_object_get(document, "results");
     const char *path = cli->option[OPT_OUTPUT];
     size_t passed = 0;
@@ -172,7 +185,9 @@ int cli_conclude(cli_state *cli, json_t *document, bool completed)
     if (!completed)
         json_object_set_new(document, "incomplete", json_true());
     fflush(stdout);
-    if (path && json_array_size(results) && pt_write_document(path, document, &cli->error))
+    if (cli->crew)
+        cli->crew->conclude(document);
+    else if (path && json_array_size(results) && pt_write_document(path, document, &cli->error))
         fprintf(stderr, "results%s are in %s\n", completed ? "" : " so far", path);
     if (passed + refused < json_array_size(results))
         return EXIT_FAULTY_RESULT;

@@ -1,4 +1,4 @@
-#include "cli.h"
+#include "crew.h"
 
 #include "clock.h"
 #include "file.h"
@@ -133,6 +133,8 @@ static char *journal_path(const cli_state *cli, const char *profile)
         if (value && matters)
             hash = pt_hash(pt_hash(hash, &which, sizeof which), value, strlen(value));
     }
+    const unsigned rank = cli_rank(cli);
+    hash = rank ? pt_hash(hash, &rank, sizeof rank) : hash;
     return pt_or_abort(pt_format("%s.%08x.journal", profile, (unsigned)(hash >> 32)));
 }
 
@@ -149,16 +151,17 @@ static int tune(cli_state *cli, tuning *t, const char *profile)
     }
     clear_progress();
     pt_error unsaved = {0};
-    if (t->tuner.t4 && !pt_write_document(cli->option[OPT_RECORD], t->tuner.t4, &unsaved))
+    if (t->tuner.t4 && cli_rank(cli) == 0 &&
+        !pt_write_document(cli->option[OPT_RECORD], t->tuner.t4, &unsaved))
         completed = pt_fail(&cli->error, unsaved.status, "%s", pt_error_text(&unsaved));
     pt_error_clear(&unsaved);
-    if (t->stored)
+    if (t->stored && cli_rank(cli) == 0)
         fprintf(stderr, "the profile is in %s\n", profile);
     if (json_object_size(journal.entries) > 0 && (!completed || t->unsolved))
         fputs("the same command goes on from here\n", stderr);
     pt_journal_close(&journal, completed && !t->unsolved);
     t->tuner.journal = NULL;
-    if (completed && t->stored == 0)
+    if (completed && t->stored == 0 && !cli->is_helper)
         pt_fail(&cli->error, PT_REFUSED, "nothing was tuned");
     return completed ? EXIT_FINE : EXIT_NO_DEVICE;
 }
@@ -224,8 +227,7 @@ static bool check_files(cli_state *cli, const char *profile)
 
 static int run(cli_state *cli)
 {
-    const char *profile =
-        cli->option[OPT_OUTPUT] ? cli->option[OPT_OUTPUT] : "primtune-profile.json";
+    const char *profile = cli_profile_path(cli);
     tuning t = {
         .tuner = {.topology = &cli->topology,
                   .profile_path = profile,

@@ -27,6 +27,13 @@ endfunction()
 primtune_find(hwloc required libhwloc-dev)
 primtune_find(jansson required libjansson-dev)
 
+if(PRIMTUNE_MPI)
+    find_package(MPI QUIET COMPONENTS C)
+    if(NOT MPI_C_FOUND OR NOT MPIEXEC_EXECUTABLE)
+        primtune_missing(tests "MPI, for primtune-mpi" libopenmpi-dev openmpi-bin)
+    endif()
+endif()
+
 if(PRIMTUNE_TESTS)
     primtune_find(cmocka tests libcmocka-dev)
     find_program(OCLGRIND oclgrind)

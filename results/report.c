@@ -189,6 +189,10 @@ static const struct section {
      "one core of that host. <i>Limit</i> is the share of the speed at which the device moves the "
      "same bytes.",
      NULL, .write = write_answer},
+    {"Cluster",
+     "Ranks that lag behind their twins, and what the model t = t<sub>s</sub> + t<sub>w</sub> L "
+     "says of the network.",
+     NULL, .write = pt_write_cluster},
     {"Sizes",
      "The fastest config at each size. The band is the 95% interval if it was measured in rounds, "
      "and "

@@ -20,6 +20,8 @@ typedef struct pt_gallery {
 bool pt_open_figure(pt_gallery *gallery, const char *title, size_t size, const char *subtitle);
 void pt_close_figure(pt_gallery *gallery);
 
+void pt_write_cluster(pt_text *out, const pt_study *study);
+
 /* Each adds its figures. */
 void pt_figures_of_sizes(pt_gallery *gallery, const pt_study *study);
 void pt_figures_of_devices(pt_gallery *gallery, const pt_study *study);

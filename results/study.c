@@ -79,15 +79,20 @@ static size_t number_of(const json_t *entry)
  * itself differently under them. */
 static const json_t *device_entry(const pt_study *study, const json_t *run, const json_t *device)
 {
+    char *place = pt_or_abort(json_object_get(device, "rank")
+                                  ? pt_format(" (rank %.0f on %s)", pt_number_of(device, "rank"),
+                                              pt_text_of(device, "node"))
+                                  : strdup(""));
     json_t *entry = entry_of(study, PT_KEY_DEVICE,
-                             pt_format("%s\n%s\n%s\n%.0f",
+                             pt_format("%s\n%s\n%s\n%s\n%.0f", place,
                                        pt_text_of(json_object_get(run, "host"), "processor"),
                                        pt_text_of(device, "platform"), pt_text_of(device, "name"),
                                        pt_number_of(device, "cores")));
     if (json_array_size(entry) == 2)
-        json_array_append_new(entry,
-                              json_sprintf("%zu \u00b7 %s%s", number_of(entry) + 1,
-                                           pt_text_of(device, "name"), pt_emulation_mark(device)));
+        json_array_append_new(entry, json_sprintf("%zu \u00b7 %s%s%s", number_of(entry) + 1,
+                                                  pt_text_of(device, "name"),
+                                                  pt_emulation_mark(device), place));
+    free(place);
     return entry;
 }
 

@@ -68,6 +68,9 @@ void pt_print_table_row(FILE *out, const json_t *result)
             pt_figure_words(100 * pt_number_of(result, "limit_fraction"), "%").text,
             pt_text_of(result, "config"), tuned ? " (" : "",
             tuned ? pt_text_of(result, "chosen_by") : "", tuned ? ")" : "");
+    if (pt_number_of(result, "predicted_ns") > 0)
+        fprintf(out, "%9s%-47s %9s\n", "", "its messages, by the model",
+                pt_time_words(pt_number_of(result, "predicted_ns")).text);
     const json_t *peers = json_object_get(result, "peers");
     for (size_t i = 0; i < json_array_size(peers); i++)
         print_peer(out, json_array_get(peers, i), ns);

@@ -42,7 +42,7 @@ static pt_problem sorting(pt_primitive primitive, pt_type type, pt_type value_ty
                         .end_bit = begin_bit == 0 && end_bit == bits ? 0 : end_bit};
 }
 
-static pt_request reduce_request(const pt_reduce_args *a)
+pt_request pt_reduce_request(const pt_reduce_args *a)
 {
     return (pt_request){folding(PT_REDUCE, a->type, a->op, a->in_type, a->map, a->own), a->count,
                         .array = {[PT_IN] = a->in, [PT_OUT] = a->out}, a->initial, a->first_index};
@@ -89,7 +89,7 @@ static pt_request reduce_by_key_request(const pt_reduce_by_key_args *a)
                                   [PT_KEPT] = a->kept}};
 }
 
-static pt_request scan_request(const pt_scan_args *a)
+pt_request pt_scan_request(const pt_scan_args *a)
 {
     pt_problem problem = folding(PT_SCAN, a->type, a->op, a->in_type, a->map, a->own);
     problem.exclusive = a->exclusive;
@@ -98,7 +98,7 @@ static pt_request scan_request(const pt_scan_args *a)
                         a->initial, a->first_index};
 }
 
-static pt_request segscan_request(const pt_segscan_args *a)
+pt_request pt_segscan_request(const pt_segscan_args *a)
 {
     pt_problem problem = folding(PT_SEGSCAN, a->type, a->op, a->in_type, a->map, a->own);
     problem.exclusive = a->exclusive;
@@ -121,7 +121,7 @@ static pt_request copy_scan_request(const pt_copy_scan_args *a)
                         .array = {[PT_IN] = a->in, [PT_FLAGS] = a->flags, [PT_OUT] = a->out}};
 }
 
-static pt_request pack_request(const pt_pack_args *a)
+pt_request pt_pack_request(const pt_pack_args *a)
 {
     return (pt_request){
         {PT_PACK, a->type, .predicate = text_or_null(a->predicate)},
@@ -132,7 +132,7 @@ static pt_request pack_request(const pt_pack_args *a)
 
 static pt_request partition_request(const pt_partition_args *a)
 {
-    pt_request request = pack_request(a);
+    pt_request request = pt_pack_request(a);
     request.problem.primitive = PT_PARTITION;
     return request;
 }
@@ -162,7 +162,7 @@ static pt_request run_length_request(const pt_run_length_args *a)
             [PT_IN] = a->in, [PT_OUT] = a->out, [PT_VALUES_OUT] = a->lengths, [PT_KEPT] = a->kept}};
 }
 
-static pt_request sort_request(const pt_sort_args *a)
+pt_request pt_sort_request(const pt_sort_args *a)
 {
     const pt_primitive primitive = a->offsets.buffer || a->segments ? PT_SEGSORT : PT_SORT;
     pt_problem problem =
@@ -209,20 +209,20 @@ static pt_status call(const char *name, pt_engine *engine, cl_command_queue queu
 // NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
-DEFINE_CALL(pt_reduce, pt_reduce_args, reduce_request)
+DEFINE_CALL(pt_reduce, pt_reduce_args, pt_reduce_request)
 DEFINE_CALL(pt_argmin, pt_argmin_args, argmin_request)
 DEFINE_CALL(pt_argmax, pt_argmax_args, argmax_request)
 DEFINE_CALL(pt_segreduce, pt_segreduce_args, segreduce_request)
 DEFINE_CALL(pt_reduce_by_key, pt_reduce_by_key_args, reduce_by_key_request)
-DEFINE_CALL(pt_scan, pt_scan_args, scan_request)
-DEFINE_CALL(pt_segscan, pt_segscan_args, segscan_request)
+DEFINE_CALL(pt_scan, pt_scan_args, pt_scan_request)
+DEFINE_CALL(pt_segscan, pt_segscan_args, pt_segscan_request)
 DEFINE_CALL(pt_enumerate, pt_enumerate_args, enumerate_request)
 DEFINE_CALL(pt_copy_scan, pt_copy_scan_args, copy_scan_request)
-DEFINE_CALL(pt_pack, pt_pack_args, pack_request)
+DEFINE_CALL(pt_pack, pt_pack_args, pt_pack_request)
 DEFINE_CALL(pt_partition, pt_partition_args, partition_request)
 DEFINE_CALL(pt_unpack, pt_unpack_args, unpack_request)
 DEFINE_CALL(pt_unique, pt_unique_args, unique_request)
 DEFINE_CALL(pt_run_length, pt_run_length_args, run_length_request)
-DEFINE_CALL(pt_sort, pt_sort_args, sort_request)
+DEFINE_CALL(pt_sort, pt_sort_args, pt_sort_request)
 DEFINE_CALL(pt_argsort, pt_argsort_args, argsort_request)
 // clang-format on

@@ -121,6 +121,11 @@ static bool build_ahead(pt_engine *engine, pt_problem problem, pt_error *error)
     return error->status == PT_OK;
 }
 
+bool pt_request_check(const pt_engine *engine, pt_request request, pt_error *error)
+{
+    return pt_problem_check(&request.problem, error) && check_arrays(engine, &request, error);
+}
+
 bool pt_submit(pt_engine *engine, cl_command_queue queue, pt_request request,
                const pt_events *events, pt_error *error)
 {

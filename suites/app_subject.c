@@ -98,6 +98,7 @@ static void describe(pt_subject *subject, json_t *outcome)
                               own->host.k,
                               .value = own->runner.stage.value,
                               &own->host,
+                              .launcher = &(pt_launcher){.stage = &own->runner.stage},
                               .company = subject->station->company};
     const double ns = own->runner.method->predict ? own->runner.method->predict(&call) : 0;
     if (ns > 0)

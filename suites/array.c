@@ -108,13 +108,21 @@ bool pt_integers_open(pt_array_file *file, const char *path, pt_type raw_type, p
                    raw_type == PT_U8 ? "flags are bool or" : "offsets are");
 }
 
+void pt_array_narrow(pt_array_file *file, size_t first, size_t count)
+{
+    file->skipped = first;
+    file->layout.count = count;
+}
+
 static bool read_stored(const pt_array_file *file, void *elements, pt_error *error)
 {
     const pt_npy_header *layout = &file->layout;
     const size_t size = pt_types[layout->type].size;
     FILE *stream = fopen(file->path, "rb");
-    const bool ok = stream && fseek(stream, (long)layout->data_offset, SEEK_SET) == 0 &&
-                    fread(elements, size, layout->count, stream) == layout->count;
+    const bool ok =
+        stream &&
+        fseek(stream, (long)(layout->data_offset + file->skipped * size), SEEK_SET) == 0 &&
+        fread(elements, size, layout->count, stream) == layout->count;
     if (!ok)
         pt_fail(error, PT_INVALID, "cannot read %s: %s", file->path,
                 stream && feof(stream) ? "it has become shorter" : strerror(errno));
@@ -127,16 +135,18 @@ static bool read_stored(const pt_array_file *file, void *elements, pt_error *err
 }
 
 /* Walks the C order, whose last axis runs fastest, and follows along in the Fortran order. */
-static void to_c_order(const pt_npy_header *layout, const void *stored, void *elements)
+static void to_c_order(const pt_array_file *file, const void *stored, void *elements)
 {
+    const pt_npy_header *layout = &file->layout;
     const size_t size = pt_types[layout->type].size;
     size_t stride[PT_NPY_MOST_AXES] = {1};
     size_t index[PT_NPY_MOST_AXES] = {0};
     for (unsigned axis = 1; axis < layout->axes; axis++)
         stride[axis] = stride[axis - 1] * layout->shape[axis - 1];
     size_t from = 0;
-    for (size_t i = 0; i < layout->count; i++) {
-        pt_store_bits(elements, size, i, pt_load_bits(stored, size, from));
+    for (size_t i = 0; i < file->skipped + layout->count; i++) {
+        if (i >= file->skipped)
+            pt_store_bits(elements, size, i - file->skipped, pt_load_bits(stored, size, from));
         for (unsigned axis = layout->axes; axis-- > 0;) {
             from += stride[axis];
             if (++index[axis] < layout->shape[axis])
@@ -152,10 +162,14 @@ bool pt_array_read(const pt_array_file *file, void *elements, pt_error *error)
     const pt_npy_header *layout = &file->layout;
     if (!layout->fortran_order || layout->axes < 2)
         return read_stored(file, elements, error);
-    void *stored = pt_calloc(error, layout->count, pt_types[layout->type].size);
-    const bool ok = stored && read_stored(file, stored, error);
+    pt_array_file whole = {file->path, *layout, 0};
+    whole.layout.count = 1;
+    for (unsigned axis = 0; axis < layout->axes; axis++)
+        whole.layout.count *= layout->shape[axis];
+    void *stored = pt_calloc(error, whole.layout.count, pt_types[layout->type].size);
+    const bool ok = stored && read_stored(&whole, stored, error);
     if (ok)
-        to_c_order(layout, stored, elements);
+        to_c_order(file, stored, elements);
     free(stored);
     return ok;
 }

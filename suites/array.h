@@ -7,6 +7,7 @@
 typedef struct pt_array_file {
     const char *path;
     pt_npy_header layout;
+    size_t skipped; /* elements before those that `layout` counts: see pt_array_narrow */
 } pt_array_file;
 
 /* Reads only the header, and checks the file's length against it. A raw file needs `stated`; an
@@ -23,6 +24,9 @@ bool pt_numbers_open(pt_array_file *file, const char *path, pt_type raw_type, bo
 
 /* Converts them. A whole number must fit, but a 64-bit one may have either sign. */
 bool pt_numbers_read(const pt_array_file *file, pt_type type, void *numbers, pt_error *error);
+
+/* From now on, only `count` elements are read, from `first` on. */
+void pt_array_narrow(pt_array_file *file, size_t first, size_t count);
 
 /* Flat, in C order and the host's byte order. */
 bool pt_array_read(const pt_array_file *file, void *elements, pt_error *error);

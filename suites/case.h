@@ -50,7 +50,9 @@ typedef struct pt_case {
     size_t steps;
     double tolerance;
 
-    size_t rank; /* this process's, if the problem is distributed */
+    size_t rank;         /* this process's, if the problem is distributed */
+    size_t first, whole; /* if `whole` is not 0, the files have so many elements, and the case is
+                            part of those */
 } pt_case;
 
 enum { PT_DEFAULT_SEGMENT_LENGTH = 32 };

@@ -27,7 +27,7 @@ static bool open_array(const pt_case *c, unsigned array, pt_array_file *file, si
 static bool has_right_count(const pt_case *c, unsigned array, const pt_array_file *file,
                             size_t columns, pt_error *error)
 {
-    const size_t wanted = pt_case_shape(c, array).count;
+    const size_t wanted = c->whole ? c->whole : pt_case_shape(c, array).count;
     if (file->layout.count == wanted * columns)
         return true;
     return columns > 1
@@ -107,12 +107,16 @@ bool pt_case_read_files(const pt_case *c, void *const *arrays, pt_error *error)
         pt_array_file file;
         size_t columns = 1;
         const bool integers = array == PT_FLAGS || array == PT_OFFSETS;
-        if (c->files.path[array] &&
-            !(open_array(c, array, &file, &columns, error) &&
-              has_right_count(c, array, &file, columns, error) &&
-              (integers ? pt_integers_read(&file, pt_case_shape(c, array).element_size,
-                                           arrays[array], error)
-                        : pt_array_read(&file, arrays[array], error))))
+        if (!c->files.path[array])
+            continue;
+        if (!open_array(c, array, &file, &columns, error) ||
+            !has_right_count(c, array, &file, columns, error))
+            return false;
+        if (c->whole)
+            pt_array_narrow(&file, c->first * columns, c->size * columns);
+        if (!(integers ? pt_integers_read(&file, pt_case_shape(c, array).element_size,
+                                          arrays[array], error)
+                       : pt_array_read(&file, arrays[array], error)))
             return false;
     }
     return (!c->files.offsets || check_offsets(c, arrays[PT_OFFSETS], error)) &&

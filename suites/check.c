@@ -1,6 +1,7 @@
 #include "check.h"
 
 #include "escape.h"
+#include "generate.h"
 #include "results.h"
 #include "text.h"
 
@@ -63,6 +64,8 @@ static pt_case varied_case(const pt_case *base, size_t size, unsigned turn)
         c.data = pt_rounds(problem) ? PT_FRACTIONS : PT_SPECIAL;
     if (c.data == PT_SPECIAL && (problem->own || problem->map))
         c.data = PT_UNIFORM; /* the user's text owes nothing to NaN */
+    if (problem->ranks && !pt_input_is_exact(&c))
+        c.data = PT_UNIFORM;
     c.seeded |= pt_needs_initial(problem, size);
     return c;
 }
@@ -147,8 +150,8 @@ char *pt_check_command(size_t device, const json_t *outcome)
     const pt_problem *problem = &c.problem;
     const pt_primitive_info *primitive = &pt_primitives[problem->primitive];
     pt_text text = {0};
-    pt_print(&text, "primtune check %s --device %zu --config %s --type %s --size %zu --seed %llu",
-             pt_problem_title(problem), device,
+    pt_print(&text, "%s check %s --device %zu --config %s --type %s --size %zu --seed %llu",
+             problem->ranks ? "primtune-mpi" : "primtune", pt_problem_title(problem), device,
              json_string_value(json_object_get(outcome, "config")), pt_types[problem->type].name,
              c.size, (unsigned long long)c.seed);
     if (primitive->has_op && !problem->own)

@@ -44,6 +44,8 @@ static bool load_case(pt_desk *desk, json_t *wanted, bool rotates, pt_error *err
     if (!pt_case_from_json(&c, wanted, error))
         return false;
     c.rank = desk->rank;
+    if (c.problem.ranks && !c.problem.application && !rotates) /* a check's parts are uneven */
+        c.size = c.size * (size_t[]){2, 0, 3, 1}[c.rank % 4] / 2;
     c.seed += c.problem.application ? 0 : c.rank; /* an application's ranks share one input */
     if (!pt_workload_create(&desk->workload, &c, rotates, desk->station.context,
                             desk->station.queue, error))

@@ -39,6 +39,31 @@ json_t *pt_verified(json_t *subject)
     return subject;
 }
 
+double pt_allowed_ns(const pt_worker *worker, size_t size, bool sets_up)
+{
+    return 1e9 * (worker->timeout_s + (sets_up ? SET_UP_S : 0)) + ELEMENT_NS * (double)size;
+}
+
+/* With an MPI launcher's variables, a library in the worker could take it for a rank. The caller
+ * frees the list. */
+static char **own_environment(void)
+{
+    static const char *const prefixes[] = {"OMPI_", "OPAL_",  "ORTE_", "PRTE_",  "PMIX_",
+                                           "PMI_",  "HYDRA_", "MPIR_", "I_MPI_", "MPI_LOCAL"};
+    size_t count = 0;
+    while (environ[count])
+        count++;
+    char **kept = pt_or_abort(calloc(count + 1, sizeof *kept));
+    for (char **variable = environ, **next = kept; *variable; variable++) {
+        bool is_launchers = false;
+        for (size_t i = 0; i < PT_LENGTH(prefixes); i++)
+            is_launchers |= strncmp(*variable, prefixes[i], strlen(prefixes[i])) == 0;
+        if (!is_launchers)
+            *next++ = *variable;
+    }
+    return kept;
+}
+
 static bool spawn(pt_worker *worker, int socket, int page)
 {
     /* In a process group of its own, the worker does not see the terminal's Ctrl-C. Drivers print
@@ -53,8 +78,10 @@ static bool spawn(pt_worker *worker, int socket, int page)
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
     char *arguments[] = {"primtune", PT_WORKER_COMMAND, NULL};
+    char **environment = own_environment();
     const int code =
-        posix_spawn(&worker->pid, "/proc/self/exe", &actions, &attributes, arguments, environ);
+        posix_spawn(&worker->pid, "/proc/self/exe", &actions, &attributes, arguments, environment);
+    free(environment);
     close(high_page);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
@@ -128,8 +155,7 @@ static json_t *await(pt_worker *worker, size_t size, loss *lost)
         const double now = pt_now_ns();
         since = steps == pulse->steps ? since : now;
         steps = pulse->steps;
-        allowed_ns = 1e9 * (worker->timeout_s + (pulse->subject < 0 ? SET_UP_S : 0)) +
-                     ELEMENT_NS * (double)size;
+        allowed_ns = pt_allowed_ns(worker, size, pulse->subject < 0);
         if (pt_interrupted || (worker->stop_at_ns > 0 && now > worker->stop_at_ns))
             lost->kind = GAVE_UP;
         else if (now - since > allowed_ns)
@@ -283,6 +309,13 @@ static bool settle(pt_worker *worker, json_t *waiting, const json_t *fresh, json
 
 json_t *pt_worker_trial(pt_worker *worker, const pt_case *c, json_t *subjects, json_t *timing,
                         pt_error *error)
+{
+    return (worker->detour ? worker->detour->trial : pt_own_trial)(worker, c, subjects, timing,
+                                                                   error);
+}
+
+json_t *pt_own_trial(pt_worker *worker, const pt_case *c, json_t *subjects, json_t *timing,
+                     pt_error *error)
 {
     json_t *outcomes = json_array();
     for (size_t i = 0; i < json_array_size(subjects); i++)

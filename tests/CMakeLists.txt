@@ -1,11 +1,11 @@
-# Labels: host (no device), device, oclgrind, and the optional rusticl, intel, ptx and fpga.
+# Labels: host (no device), device, oclgrind, and the optional mpi, rusticl, intel, ptx and fpga.
 set(PRIMTUNE_INTEL_OPENCL "" CACHE FILEPATH "libintelocl.so, for the tests with real sub-groups")
 set(PRIMTUNE_FPGA_EMULATOR "" CACHE FILEPATH "libintelocl_emu.so, for the tests on an emulated FPGA")
 set(PRIMTUNE_T4_SCHEMA "" CACHE FILEPATH "Kernel Tuner's results-schema.json")
 
 primtune_variant_table(pt_faulty_table ${PRIMTUNE_PROGRAM_VARIANTS} ${CMAKE_CURRENT_SOURCE_DIR}/faulty)
 target_sources(pt_faulty_table PRIVATE faulty/faults.c)
-add_executable(primtune-faulty)
+add_executable(primtune-faulty ${PROJECT_SOURCE_DIR}/cli/main.c)
 target_link_libraries(primtune-faulty PRIVATE ${PRIMTUNE_PROGRAM_PARTS} pt_cli pt_faulty_table)
 
 add_executable(nvidia-source tools/nvidia_source.c)
@@ -77,6 +77,10 @@ set_property(TEST device/twins APPEND PROPERTY ENVIRONMENT "POCL_DEVICES=pthread
 
 if(NOT PRIMTUNE_PYTHON)
     return()
+endif()
+
+if(TARGET primtune-mpi AND MPIEXEC_EXECUTABLE)
+    add_subdirectory(mpi)
 endif()
 
 foreach(name run commands faults tune bundle compare report export install explain)

@@ -18,6 +18,9 @@
 /* The anchor gives way to a config that is this much faster, which is cheaper to time. */
 #define NEW_ANCHOR 1.5
 
+/* The search learns nothing from one point before it picks the others of a batch. */
+enum { MOST_AT_ONCE = 64 };
+
 typedef struct evaluation {
     const char *config;
     double best_ns;
@@ -31,17 +34,19 @@ static double median_at(const json_t *outcomes, size_t index)
 
 /* A shared machine's speed can halve for seconds at a time. So a candidate takes turns with an
  * anchor, and its "scaled_ns" is its time had the anchor run as fast as when it was first timed. */
-static json_t *run_evaluation(pt_tuner *tuner, const void *context)
+static json_t *trial_of(const evaluation *e)
 {
-    const evaluation *e = context;
     json_t *subjects = json_pack("[o]", pt_subject_json(&pt_plan_subject, e->config));
     if (e->anchor)
         json_array_append_new(
             subjects, pt_verified(pt_subject_json(&pt_plan_subject, e->anchor->config.text)));
     json_t *timing = json_pack("{s:f, s:i, s:f}", "seconds", 0.02, "turns", 3, "cutoff",
                                e->anchor ? CLEARLY_SLOW * e->best_ns / e->anchor->time_ns : 0);
-    json_t *reply =
-        pt_worker_trial(tuner->worker, &tuner->goal->input[0], subjects, timing, tuner->error);
+    return json_pack("[o, o]", subjects, timing);
+}
+
+static json_t *outcome_of(pt_tuner *tuner, const evaluation *e, const json_t *reply)
+{
     const json_t *outcomes = json_object_get(reply, "outcomes");
     json_t *outcome = json_incref(json_array_get(outcomes, 0));
     const double scale =
@@ -50,7 +55,18 @@ static json_t *run_evaluation(pt_tuner *tuner, const void *context)
         json_object_set_new(outcome, "scaled_ns", json_real(scale * median_at(outcomes, 0)));
     else if (outcome && pt_verdict_of(outcome) != PT_WAS_REFUSED)
         tuner->on_failure(e->config, outcome);
+    return outcome;
+}
+
+static json_t *run_evaluation(pt_tuner *tuner, const void *context)
+{
+    json_t *trial = trial_of(context);
+    json_t *reply = pt_worker_trial(tuner->worker, &tuner->goal->input[0],
+                                    json_incref(json_array_get(trial, 0)),
+                                    json_incref(json_array_get(trial, 1)), tuner->error);
+    json_t *outcome = outcome_of(tuner, context, reply);
     json_decref(reply);
+    json_decref(trial);
     return outcome;
 }
 
@@ -108,8 +124,46 @@ static double try_point(exploration *x, size_t point)
     return time;
 }
 
-/* Builds are most of a candidate's cost, so idle cores do them side by side, between timings. */
-static void build_ahead(exploration *x, const size_t *points, size_t count)
+static size_t twins_of(const pt_tuner *tuner)
+{
+    return tuner->worker->detour ? tuner->worker->detour->twins : 0;
+}
+
+/* Twins each measure one config, against the anchor on their own device. The outcomes go into the
+ * journal, where the search then finds them. Takes `configs`. */
+static void share_out(exploration *x, json_t *configs)
+{
+    pt_tuner *tuner = x->tuner;
+    const pt_contender *anchor = tuner->anchor.time_ns > 0 ? &tuner->anchor : NULL;
+    const double best_ns = x->search.best_time > 0 ? x->search.best_time : tuner->anchor.time_ns;
+    for (size_t first = 0;
+         anchor && first < json_array_size(configs) && pt_may_go_on(tuner, x->until_ns);
+         first += twins_of(tuner) + 1) {
+        json_t *trials = json_array();
+        for (size_t i = first; i < pt_min(json_array_size(configs), first + twins_of(tuner) + 1);
+             i++)
+            json_array_append_new(
+                trials, trial_of(&(evaluation){json_string_value(json_array_get(configs, i)),
+                                               best_ns, anchor}));
+        json_t *replies = tuner->worker->detour->share(tuner->worker, &tuner->goal->input[0],
+                                                       trials, tuner->error);
+        for (size_t i = 0; i < json_array_size(replies); i++) {
+            const evaluation e = {json_string_value(json_array_get(configs, first + i)), best_ns,
+                                  anchor};
+            json_t *outcome = outcome_of(tuner, &e, json_array_get(replies, i));
+            char *key = pt_step_key(tuner, "try", e.config);
+            if (outcome)
+                pt_journal_write(tuner->journal, key, outcome, tuner->error);
+            free(key);
+        }
+        json_decref(replies);
+    }
+    json_decref(configs);
+}
+
+/* Builds are most of a candidate's cost, so idle cores do them side by side, between timings. Twins
+ * do the timings too. */
+static void work_ahead(exploration *x, const size_t *points, size_t count)
 {
     json_t *configs = json_array();
     for (size_t i = 0; i < count; i++) {
@@ -120,7 +174,10 @@ static void build_ahead(exploration *x, const size_t *points, size_t count)
             json_array_append_new(configs, json_string(text.text));
         free(key);
     }
-    pt_build_ahead(x->tuner->worker, &x->candidates->problem, configs);
+    if (twins_of(x->tuner) > 0)
+        share_out(x, configs);
+    else
+        pt_build_ahead(x->tuner->worker, &x->candidates->problem, configs);
 }
 
 static void close_variant(exploration *x, const pt_variant *variant)
@@ -149,7 +206,7 @@ static void try_starts(exploration *x)
         else
             points[count++] = point;
     }
-    build_ahead(x, points, count);
+    work_ahead(x, points, count);
     for (size_t i = 0; i < count && has_budget(x, x->search.asked); i++) {
         pt_search_start_at(&x->search, points[i]);
         times[i] = try_point(x, points[i]);
@@ -170,15 +227,17 @@ pt_field pt_explore(pt_tuner *tuner, const pt_candidates *candidates, double unt
     exploration x = {tuner, candidates, .until_ns = until_ns};
     pt_search_begin(&x.search, candidates->space, tuner->strategy, tuner->seed);
     try_starts(&x);
-    const size_t batch = pt_max(tuner->worker->builder_count, 1);
+    const size_t batch =
+        pt_min(twins_of(tuner) ? twins_of(tuner) + 1 : pt_max(tuner->worker->builder_count, 1),
+               MOST_AT_ONCE);
     for (size_t count = 1; count > 0 && x.search.told == x.search.asked;) {
-        size_t points[PT_MOST_BUILDERS];
+        size_t points[MOST_AT_ONCE] = {0};
         for (count = 0; count < batch && has_budget(&x, x.search.asked) &&
                         (points[count] = pt_search_ask(&x.search)) != PT_NO_POINT;)
             count++;
-        build_ahead(&x, points, count);
-        for (size_t i = 0;
-             i < count && pt_may_go_on(tuner, until_ns) && try_point(&x, points[i]) >= 0;)
+        work_ahead(&x, points, count);
+        for (size_t i = 0; i < count && pt_may_go_on(tuner, twins_of(tuner) ? 0 : until_ns) &&
+                           try_point(&x, points[i]) >= 0;)
             i++;
     }
     x.field.evaluations = x.search.told;

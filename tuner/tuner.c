@@ -189,6 +189,8 @@ static void store(pt_tuner *tuner, const pt_finding *finding)
                   goal->max_size == PT_ANY_SIZE ? NULL : json_integer((json_int_t)goal->max_size),
                   "config", finding->config.text, "driver", device->driver, "source_hash",
                   pt_source_hash_text(&config).text, "measured", measured));
+    if (tuner->worker->detour)
+        tuner->worker->detour->on_profile_entry(entry);
     pt_profile_merge(tuner->profile_path, entry, tuner->error);
 }
 
@@ -250,6 +252,9 @@ static char *key_of(const pt_tuner *tuner, const pt_goal *goal)
                               pt_case_to_json(goal->input));
     char *text = pt_or_abort(json_dumps(facts, JSON_COMPACT));
     uint64_t hash = pt_hash(PT_HASH_SEED, text, strlen(text));
+    for (const pt_variant *const *variant = pt_variants; *variant; variant++)
+        for (size_t i = 0; i < PT_LENGTH((*variant)->text) && (*variant)->text[i]; i++)
+            hash = pt_hash(hash, (*variant)->text[i], strlen((*variant)->text[i]));
     for (const pt_source *source = pt_sources; source->name; source++)
         hash = pt_hash(hash, source->text, strlen(source->text));
     free(text);

@@ -50,6 +50,14 @@ void pt_app_read(const pt_app_call *c, cl_mem from, size_t index, void *to, size
             "clEnqueueReadBuffer");
 }
 
+void pt_app_write(const pt_app_call *c, cl_mem to, const void *from, size_t bytes)
+{
+    if (c->error->status == PT_OK)
+        pt_cl_ok(c->error,
+                 clEnqueueWriteBuffer(c->queue, to, CL_TRUE, 0, bytes, from, 0, NULL, NULL),
+                 "clEnqueueWriteBuffer");
+}
+
 double pt_app_max_norm(const pt_app_call *c, cl_mem from, size_t count, cl_mem one)
 {
     const pt_reduce_args norm = {PT_F64,   PT_MAX,       count,           {from, 0},

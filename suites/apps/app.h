@@ -113,6 +113,8 @@ static inline cl_mem pt_app_scratch(const pt_app_call *c, size_t count, size_t s
 /* Waits for element `index`. After an error, gives zeros. */
 void pt_app_read(const pt_app_call *c, cl_mem from, size_t index, void *to, size_t size);
 
+void pt_app_write(const pt_app_call *c, cl_mem to, const void *from, size_t bytes);
+
 /* The greatest magnitude of `count` doubles, or NaN. `one` is scratch for one double. */
 double pt_app_max_norm(const pt_app_call *c, cl_mem from, size_t count, cl_mem one);
 

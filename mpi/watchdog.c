@@ -1,0 +1,66 @@
+#include "watchdog.h"
+
+#include "clock.h"
+#include "job.h"
+
+#include <unistd.h>
+
+atomic_bool pt_is_waiting;
+
+static struct {
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    bool is_on;
+    const pt_worker *worker;
+    const pt_pulse *pulse;
+    size_t size;
+} dog = {.lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
+
+/* If several ranks stall at once, the lowest speaks, and its exit ends the others. */
+static double patience_ns(void)
+{
+    const double allowed = pt_allowed_ns(dog.worker, dog.size, dog.pulse->subject < 0);
+    return allowed + 3e9 * job.rank / job.ranks + (pt_is_waiting ? allowed + 5e9 : 0);
+}
+
+static void *watch(void *unused)
+{
+    unsigned steps = dog.pulse->steps;
+    double since = pt_now_ns();
+    pthread_mutex_lock(&dog.lock);
+    while (dog.is_on) {
+        struct timespec until;
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_sec++;
+        pthread_cond_timedwait(&dog.wake, &dog.lock, &until);
+        since = steps == dog.pulse->steps ? since : pt_now_ns();
+        steps = dog.pulse->steps;
+        if (dog.is_on && pt_now_ns() - since > patience_ns()) {
+            fprintf(stderr, "primtune-mpi: rank %u on %s: %s for %.0f s\n", job.rank, job.node,
+                    pt_is_waiting ? "no word from the others" : "no progress",
+                    (pt_now_ns() - since) / 1e9);
+            _exit(EXIT_FAULTY_RESULT); /* the launcher ends the other ranks */
+        }
+    }
+    pthread_mutex_unlock(&dog.lock);
+    return NULL;
+}
+
+void pt_watchdog_watch(const pt_worker *worker, const pt_pulse *pulse, size_t size)
+{
+    dog.worker = worker;
+    dog.pulse = pulse;
+    dog.size = size;
+    dog.is_on = true;
+    pt_or_abort(pthread_create(&dog.thread, NULL, watch, NULL) == 0 ? &dog : NULL);
+}
+
+void pt_watchdog_rest(void)
+{
+    pthread_mutex_lock(&dog.lock);
+    dog.is_on = false;
+    pthread_cond_signal(&dog.wake);
+    pthread_mutex_unlock(&dog.lock);
+    pthread_join(dog.thread, NULL);
+}
