@@ -2,7 +2,7 @@
 
 usage: gate.py PRIMTUNE FOLDER [RUNS]
 
-Fills FOLDER with RUNS (default 20) runs of `bench ci` on unchanged code, and as many again in pairs,
+Fills FOLDER with RUNS (default 20) runs of `bench ci` on unchanged code, and as many in pairs,
 keeping those that are there. Every two runs are compared, and every pair, both ways round, so the
 comparisons overlap. A slowdown is one case's recorded samples, multiplied.
 """

@@ -24,14 +24,7 @@ def output(*words: str | Path) -> str:
 def build_callers(build: Path, folder: Path) -> None:
     output(
         build / "primtune",
-        "export",
-        "reduce",
-        "scan",
-        "pack",
-        "sort",
-        "--device",
-        "0",
-        "-o",
+        *["export", "reduce", "scan", "pack", "sort", "--device", "0", "-o"],
         folder,
     )
     common = ["cc", "-O2", "-D_GNU_SOURCE", str(HERE / "calls.c")]
@@ -79,9 +72,8 @@ def main() -> None:
                 for caller, list_ in ratios.items():
                     list_.append(call(folder / caller, primitive, count, 15)[0] / reported)
             for caller, list_ in ratios.items():
-                print(
-                    f"{primitive} of {count}: the {caller} takes {statistics.median(list_):.3f} of bench's time"
-                )
+                ratio = statistics.median(list_)
+                print(f"{primitive} of {count}: the {caller} takes {ratio:.3f} of bench's time")
         for primitive in ("reduce", "scan", "pack", "sort"):
             outside = call(folder / "library", primitive, 1000, 5000)[1]
             print(f"{primitive} of 1000: {outside / 1e3:.1f} us on the host beyond the enqueue")
@@ -90,15 +82,9 @@ def main() -> None:
 
         (folder / "x").write_bytes(bytes(4000))
         run = [
-            build / "primtune",
-            "run",
-            "scan",
-            "--input",
-            folder / "x",
-            "--type",
-            "u32",
-            "--device",
-            "0",
+            f"{build}/primtune",
+            *["run", "scan", "--type", "u32", "--device", "0", "--input"],
+            f"{folder}/x",
         ]
         extra = [
             seconds(*run, "-o", folder / "y") - seconds(folder / "library", "open")

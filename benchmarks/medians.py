@@ -18,7 +18,9 @@ def median_ns(timed: dict[str, Any]) -> float:
 
 def figures_of(result: dict[str, Any]) -> dict[str, float]:
     """The time in milliseconds, and then each reference's time over it."""
-    figures = {"ms": median_ns(result) / 1e6, "Of the limit": result["limit_fraction"]}
+    figures = {"ms": median_ns(result) / 1e6}
+    if "limit_fraction" in result:
+        figures["Of the limit"] = result["limit_fraction"]
     if "speedup" in result:
         figures["Serial"] = result["speedup"]
     for peer in result.get("peers", []):
@@ -43,7 +45,8 @@ def main() -> None:
         for result in json.loads(run.read_text())["results"]:
             size = result["size"]
             size_text = f"2^{size.bit_length() - 1}" if size & (size - 1) == 0 else size
-            case = f"`{result['config'].split(':')[0]}` | {result['type']} | {size_text}"
+            kind = "+".join(filter(None, (result["type"], result.get("value_type"))))
+            case = f"`{result['config'].split(':')[0]}` | {kind} | {size_text}"
             for column, figure in figures_of(result).items():
                 rows[case][column].append(figure)
 

@@ -1,6 +1,8 @@
 /* The man page and the bash completion, from the tables of commands and options. */
 #include "cli.h"
 
+#include "axis.h"
+
 #include "machine.h"
 
 #include <stdlib.h>
@@ -82,7 +84,7 @@ void cli_print_completion(const cli_command *const *commands)
     }
     printf("    *:*:-*:*) ;;\n    *:list:* | *:check:* | *:run:* | *:bench:* | *:tune:* | "
            "*:export:*) words=\"");
-    print_words(pt_list_names(PT_NAMES("", pt_primitives)));
+    print_words(pt_list_titles());
     for (const pt_source *suite = pt_builtin_suites; suite->name; suite++)
         printf("%.*s ", (int)strcspn(suite->name, "."), suite->name);
     puts("\" ;;\n    esac\n    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- "

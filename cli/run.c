@@ -183,9 +183,9 @@ static bool compute_application(running *r, pt_error *error)
     pt_choice choice;
     if (pt_choose(&r->station.engine->chooser, &r->c.problem, r->c.size, &choice, error))
         pt_app_open(&runner, &r->station, &choice.config, error);
-    if (pt_agree(&r->station, error, NULL))
+    if (pt_agree(&r->station, error, NULL) && runner.method)
         pt_app_do(&runner, runner.method->run, &host, r->buffer, error);
-    if (pt_agree(&r->station, error, NULL) && runner.method->collect)
+    if (pt_agree(&r->station, error, NULL) && runner.method && runner.method->collect)
         pt_app_do(&runner, runner.method->collect, &host, r->buffer, error);
     pt_app_close(&runner);
     free(memory.start);

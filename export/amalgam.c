@@ -32,8 +32,8 @@ static bool has(const pt_closure *closure, const pt_source *file)
 }
 
 /* Includes form no cycle. */
-static void add_with_includes(pt_closure *closure, const pt_source *table,
-                              const pt_source *file) // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+static void add_with_includes(pt_closure *closure, const pt_source *table, const pt_source *file)
 {
     if (!file || has(closure, file))
         return;

@@ -3,6 +3,7 @@
 #include "clock.h"
 #include "job.h"
 
+#include <math.h>
 #include <unistd.h>
 
 atomic_bool pt_is_waiting;
@@ -21,7 +22,8 @@ static struct {
 static double patience_ns(void)
 {
     const double allowed = pt_allowed_ns(dog.worker, dog.size, dog.pulse->subject < 0);
-    return allowed + 3e9 * job.rank / job.ranks + (pt_is_waiting ? allowed + 5e9 : 0);
+    return allowed + 4e9 * log2(job.rank + 1) +
+           (pt_is_waiting ? allowed + 4e9 * log2(job.ranks) : 0);
 }
 
 static void *watch(void *unused)
@@ -36,7 +38,7 @@ static void *watch(void *unused)
         pthread_cond_timedwait(&dog.wake, &dog.lock, &until);
         since = steps == dog.pulse->steps ? since : pt_now_ns();
         steps = dog.pulse->steps;
-        if (dog.is_on && pt_now_ns() - since > patience_ns()) {
+        if (dog.is_on && !pt_interrupted && pt_now_ns() - since > patience_ns()) {
             fprintf(stderr, "primtune-mpi: rank %u on %s: %s for %.0f s\n", job.rank, job.node,
                     pt_is_waiting ? "no word from the others" : "no progress",
                     (pt_now_ns() - since) / 1e9);

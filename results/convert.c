@@ -175,7 +175,7 @@ static char *write_google(const json_t *document)
     char *context_text = pt_or_abort(json_dumps(context, 0));
     pt_text out = {0};
     pt_print(&out, "{\"context\": %s,\n\"benchmarks\": [", context_text);
-    for (size_t i = 0; pt_or_abort(out.data) && i < json_array_size(results); i++)
+    for (size_t i = 0; i < json_array_size(results); i++)
         append_google_rows(&out, json_array_get(results, i), json_array_get(names, i));
     pt_print(&out, "\n]}\n");
     free(context_text);
@@ -192,7 +192,7 @@ static char *write_action(const json_t *document)
     json_t *names = list_names(document);
     pt_text out = {0};
     pt_print(&out, "[");
-    for (size_t i = 0; pt_or_abort(out.data) && i < json_array_size(results); i++) {
+    for (size_t i = 0; i < json_array_size(results); i++) {
         const json_t *result = json_array_get(results, i);
         const json_t *time = json_object_get(result, "time_ns");
         const double width = pt_number_of(time, "high") - pt_number_of(time, "low");
@@ -256,7 +256,7 @@ static char *write_t4(const json_t *document)
     char *empty = pt_or_abort(json_dumps(t4, 0));
     pt_text out = {0};
     pt_append(&out, empty, strlen(empty) - strlen("]}"));
-    for (size_t i = 0; pt_or_abort(out.data) && i < json_array_size(results); i++) {
+    for (size_t i = 0; i < json_array_size(results); i++) {
         const json_t *result = json_array_get(results, i);
         char *name = pt_result_name(result, PT_NAME_CASE);
         char *search =

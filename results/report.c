@@ -101,7 +101,7 @@ static void write_failures(pt_text *out, const pt_study *study)
 {
     const size_t runs = json_array_size(study->runs);
     size_t count = 0;
-    for (size_t step = 0; step < 2 * runs; step++) {
+    for (size_t step = 0; runs > 0 && step < 2 * runs; step++) {
         const json_t *run = json_array_get(study->runs, step % runs);
         const json_t *results = json_object_get(run, "results");
         for (size_t i = 0; i < json_array_size(results); i++) {

@@ -19,7 +19,7 @@ static bool open_input(input *in, const pt_case *c, unsigned array, pt_error *er
     const pt_app_array *wanted = &pt_app_of(c)->in[array];
     const char *path = c->files.path[array];
     pt_npy_header *layout = &in->file.layout;
-    *in = (input){wanted, .file = {path, {wanted->type, .axes = 2}}};
+    *in = (input){wanted, .file = {path, .layout = {wanted->type, .axes = 2}}};
     if (wanted->load)
         return (in->loaded = wanted->load(path, layout->shape, error));
     return pt_numbers_open(&in->file, path, wanted->type, wanted->is_text, error) &&

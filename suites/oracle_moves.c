@@ -39,7 +39,7 @@ static void pack(const pt_operands *o)
         if (o->flags ? o->flags[i] : pt_starts_run(o, i))
             put(o, count++, element(o, i));
     *o->kept = count;
-    for (size_t i = 0; o->problem.primitive == PT_PARTITION && i < o->count; i++)
+    for (size_t i = 0; o->problem.primitive == PT_PARTITION && o->flags && i < o->count; i++)
         if (!o->flags[i])
             put(o, count++, element(o, i));
 }

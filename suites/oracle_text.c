@@ -135,7 +135,7 @@ bool pt_oracle_solve_own(const pt_station *station, pt_operands *operands,
             fabs(pt_float_of(problem->type, pt_load_bits(folds, type->size, i)));
         operands->scale = isfinite(magnitude) ? fmax(operands->scale, magnitude) : operands->scale;
     }
-    if (error->status == PT_OK)
+    if (error->status == PT_OK && folds)
         pick_outputs(operands, folds, heads, initial);
     free(folds);
     free(heads);

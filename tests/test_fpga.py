@@ -7,7 +7,6 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-
 from harness import Case, device, validated
 
 BOARD = {"OPENCL_LAYERS": os.environ["LAYER"], "LAYER_FPGA": "wide"}

@@ -80,7 +80,8 @@ class Install(Case):
             ("run --op ma", "max"),
             ("tune argm", "argmin argmax"),
         ):
-            line = f'. "{script}"; COMP_WORDS=(primtune {words}); COMP_CWORD={len(words.split())}; _primtune; echo "${{COMPREPLY[*]}}"'
+            line = f'. "{script}"; COMP_WORDS=(primtune {words}); COMP_CWORD={len(words.split())}'
+            line += '; _primtune; echo "${COMPREPLY[*]}"'
             self.assertEqual(self.shell(["bash", "-c", line]).strip(), offered)
 
     def test_the_debian_package_holds_it_all_and_bundles_nothing(self):

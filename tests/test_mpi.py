@@ -51,7 +51,8 @@ class Distributed(MpiCase):
         np.save("keys.npy", keys)
         np.save("values.npy", np.arange(keys.size))
         self.primtune(
-            "run sort --distributed --descending --input keys.npy --values values.npy -o y.npy --values-output w.npy"
+            "run sort --distributed --descending --input keys.npy --values values.npy"
+            " -o y.npy --values-output w.npy"
         )
         np.testing.assert_equal(np.load("w.npy"), np.argsort(-keys.ravel(), kind="stable"))
         np.testing.assert_equal(np.load("y.npy"), -np.sort(-keys.ravel()))

@@ -10,7 +10,6 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import jsonschema
-
 from harness import ROOT, Case
 from runs import HOSTILE, hostile_run, run, save
 

@@ -79,9 +79,11 @@ void pt_explain_goal(FILE *out, const pt_goal *goal, const pt_limits *limits,
             pt_size_words(edges[0]).text, pt_size_words(edges[1]).text);
     for (const pt_candidate *start = candidates.list; start < candidates.list + candidates.starts;
          start++) {
+        const pt_problem solved =
+            start->parent ? start->parent->child[0](&candidates.problem) : candidates.problem;
         fprintf(out, "  %s\n", start->variant->name);
         for (unsigned i = 0; start->variant->params[i].name; i++) {
-            question q = {start->variant, &candidates.problem, i, .value = start->value[i]};
+            question q = {start->variant, &solved, i, .value = start->value[i]};
             consider_all(&q, known);
             fprintf(out, "    %-9s %-8u %s\n", start->variant->params[i].name, q.value,
                     q.answer.data ? q.answer.data : "the variant's own");

@@ -9,17 +9,20 @@ void pt_swap(pt_cluster *cluster, const void *sent, size_t sent_bytes, int to, v
 {
     const size_t piece = cluster->piece_bytes;
     for (size_t at = 0; at == 0 || at < pt_max(sent_bytes, received_bytes); at += piece) {
-        MPI_Request requests[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
-        if (from != NOBODY && (at == 0 || at < received_bytes))
-            MPI_Irecv(at ? (char *)received + at : received,
-                      (int)pt_min(received_bytes - at, piece), MPI_BYTE, from, 0, cluster->comm,
-                      &requests[0]);
-        if (to != NOBODY && (at == 0 || at < sent_bytes))
-            (cluster->synchronous ? MPI_Issend : MPI_Isend)(
-                at ? (const char *)sent + at : sent, (int)pt_min(sent_bytes - at, piece), MPI_BYTE,
-                to, 0, cluster->comm, &requests[1]);
-        MPI_Waitall(2, requests,
-                    MPI_STATUSES_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+        MPI_Request requests[2];
+        const size_t sent_at = pt_min(at, sent_bytes);
+        const size_t received_at = pt_min(at, received_bytes);
+        MPI_Irecv(received ? (char *)received + received_at : NULL,
+                  (int)pt_min(received_bytes - received_at, piece), MPI_BYTE,
+                  at == 0 || at < received_bytes ? from : NOBODY, 0, cluster->comm, &requests[0]);
+        const void *start = sent ? (const char *)sent + sent_at : NULL;
+        const int length = (int)pt_min(sent_bytes - sent_at, piece);
+        const int taker = at == 0 || at < sent_bytes ? to : NOBODY;
+        if (cluster->synchronous)
+            MPI_Issend(start, length, MPI_BYTE, taker, 0, cluster->comm, &requests[1]);
+        else
+            MPI_Isend(start, length, MPI_BYTE, taker, 0, cluster->comm, &requests[1]);
+        MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
     }
 }
 

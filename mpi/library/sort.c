@@ -34,7 +34,7 @@ static uint64_t mask_of(const pt_problem *problem)
 /* ENCODE in sort/records.cl, and then only the bits that count. */
 static uint64_t order_of(const sorting *s, size_t i)
 {
-    const uint64_t sign = UINT64_C(1) << (8 * s->size[KEYS] - 1);
+    const uint64_t sign = UINT64_C(1) << (8 * pt_types[s->problem->type].size - 1);
     const uint64_t bits = pt_load_bits(s->sorted_on_host[KEYS], s->size[KEYS], i);
     const char kind = pt_types[s->problem->type].kind;
     const uint64_t rising = kind == 'u' ? bits : kind == 'f' && bits & sign ? ~bits : bits ^ sign;
@@ -258,7 +258,7 @@ void pt_spread_sort(pt_cluster *cluster, pt_request request, size_t out_count, p
     unmap(&s, s.sorted, s.sorted_on_host);
     unmap(&s, s.received, s.received_on_host);
     const double start = pt_now_ns();
-    if (error->status == PT_OK)
+    if (error->status == PT_OK && stage.program)
         merge_runs(&s, out);
     pt_launcher_release(&s.launcher);
     pt_cl_ok(error, clFinish(cluster->queue), "clFinish");

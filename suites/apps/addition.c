@@ -97,7 +97,7 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
 static const pt_app addition = {
     .summary = "add two big integers, least significant limb first",
     .in = {{"a", PT_U64, "n", .is_of_words = true}, {"b", PT_U64, "n", .is_of_words = true}},
-    .out = {{"sum", PT_U64, "n+1"}},
+    .out = {{"sum", PT_U64, .shape = "n+1"}},
     .forms = PT_APP_CHAIN,
     .generate = generate,
     .serial = ripple,

@@ -90,8 +90,8 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
 
 static const pt_app counting_sort = {
     .summary = "sort small whole numbers, and give their order",
-    .in = {{"keys", PT_U16, "n"}},
-    .out = {{"sorted", PT_U16, "n"}, {"order", PT_U32, "n"}},
+    .in = {{"keys", PT_U16, .shape = "n"}},
+    .out = {{"sorted", PT_U16, .shape = "n"}, {"order", PT_U32, .shape = "n"}},
     .most = UINT32_MAX,
     .scratch = 2,
     .generate = generate,

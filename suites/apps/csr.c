@@ -91,11 +91,11 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
 
 static const pt_app csr = {
     .summary = "a sparse matrix times a vector",
-    .in = {{"data", PT_F64, "n"},
-           {"indices", PT_I32, "n"},
-           {"indptr", PT_I64, "m+1"},
-           {"x", PT_F64, "k"}},
-    .out = {{"y", PT_F64, "m"}},
+    .in = {{"data", PT_F64, .shape = "n"},
+           {"indices", PT_I32, .shape = "n"},
+           {"indptr", PT_I64, .shape = "m+1"},
+           {"x", PT_F64, .shape = "k"}},
+    .out = {{"y", PT_F64, .shape = "m"}},
     .scratch = 10,
     .extents = extents,
     .generate = generate,

@@ -81,7 +81,7 @@ static void run(const pt_app_call *c)
     char text[sizeof functions + 32];
     snprintf(text, sizeof text, "#define STATES %zu\n%s", width, functions);
     const pt_scan_args scan = {
-        .count = blocks, {each}, {so_far}, .own = &(pt_operator){text, .size = width}};
+        .count = blocks, {each, 0}, {so_far, 0}, .own = &(pt_operator){text, .size = width}};
 
     if (width == 16)
         pt_one_each(c, "try_16_states", blocks,
@@ -132,7 +132,7 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
 static const pt_app dfa = {
     .summary = "the state of an automaton after each byte",
     .in = {{"text", PT_U8, "n", .is_text = true}, {"table", PT_U8, "272,k", .load = pt_load_dfa}},
-    .out = {{"states", PT_U8, "n"}},
+    .out = {{"states", PT_U8, .shape = "n"}},
     .scratch = 1,
     .extents = extents,
     .generate = generate,

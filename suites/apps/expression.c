@@ -180,8 +180,8 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
 
 static const pt_app expression = {
     .summary = "the value of a tree of sums and products, modulo 2^64",
-    .in = {{"nodes", PT_I64, "n,3"}},
-    .out = {{"value", PT_U64, "1"}},
+    .in = {{"nodes", PT_I64, .shape = "n,3"}},
+    .out = {{"value", PT_U64, .shape = "1"}},
     .forms = PT_APP_CHAIN,
     .most = INT32_MAX / 2,
     .scratch = 60,

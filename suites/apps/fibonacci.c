@@ -32,8 +32,8 @@ static void run(const pt_app_call *c)
 {
     cl_mem products = pt_app_scratch(c, c->n, matrices.size);
     const pt_scan_args scan = {.count = c->n,
-                               {c->in[0]},
-                               {products},
+                               {c->in[0], 0},
+                               {products, 0},
                                .in_type = PT_U64, /* a row's two factors */
                                .map = "companion(as_int2(x))",
                                .own = &matrices};
@@ -70,8 +70,8 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
 
 static const pt_app fibonacci = {
     .summary = "x[i] = a[i] x[i-1] + b[i] x[i-2], modulo 2^64",
-    .in = {{"factors", PT_I32, "n,2"}, {"start", PT_U64, "2"}},
-    .out = {{"x", PT_U64, "n"}},
+    .in = {{"factors", PT_I32, .shape = "n,2"}, {"start", PT_U64, .shape = "2"}},
+    .out = {{"x", PT_U64, .shape = "n"}},
     .scratch = 32,
     .generate = generate,
     .serial = serial,

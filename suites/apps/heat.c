@@ -98,8 +98,8 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
 
 const pt_app pt_heat = {
     .summary = "steps of the heat equation on a grid with a fixed border",
-    .in = {{"grid", PT_F64, "m,n"}},
-    .out = {{"grid", PT_F64, "m,n"}},
+    .in = {{"grid", PT_F64, .shape = "m,n"}},
+    .out = {{"grid", PT_F64, .shape = "m,n"}},
     .steps = 10,
     .scratch = 8,
     .extents = pt_app_square,

@@ -137,8 +137,8 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
 
 const pt_app pt_jacobi = {
     .summary = "solve A x = b by iteration",
-    .in = {{"matrix", PT_F64, "n,n"}, {"b", PT_F64, "n"}},
-    .out = {{"x", PT_F64, "n"}},
+    .in = {{"matrix", PT_F64, .shape = "n,n"}, {"b", PT_F64, .shape = "n"}},
+    .out = {{"x", PT_F64, .shape = "n"}},
     .steps = 10000,
     .tolerance = 1e-10,
     .extents = extents,

@@ -181,15 +181,15 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
 
 static const pt_app rank = {
     .summary = "each node's distances from the head and to the tail",
-    .in = {{"next", PT_I32, "n"}},
-    .out = {{"ranks", PT_U32, "n,2"}},
+    .in = {{"next", PT_I32, .shape = "n"}},
+    .out = {{"ranks", PT_U32, .shape = "n,2"}},
     LIST,
 };
 
 static const pt_app prefix = {
     .summary = "each node's sums from the head and to the tail",
-    .in = {{"next", PT_I32, "n"}, {"values", PT_I64, "n"}},
-    .out = {{"sums", PT_I64, "n,2"}, {"ranks", PT_U32, "n,2"}},
+    .in = {{"next", PT_I32, .shape = "n"}, {"values", PT_I64, .shape = "n"}},
+    .out = {{"sums", PT_I64, .shape = "n,2"}, {"ranks", PT_U32, .shape = "n,2"}},
     LIST,
 };
 

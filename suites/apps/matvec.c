@@ -87,8 +87,8 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
 
 static const pt_app matvec = {
     .summary = "a dense matrix times a vector",
-    .in = {{"matrix", PT_F64, "m,n"}, {"x", PT_F64, "n"}},
-    .out = {{"y", PT_F64, "m"}},
+    .in = {{"matrix", PT_F64, .shape = "m,n"}, {"x", PT_F64, .shape = "n"}},
+    .out = {{"y", PT_F64, .shape = "m"}},
     .extents = pt_app_square,
     .generate = generate,
     .serial = serial,

@@ -69,7 +69,7 @@ static const char overflow[] = "the terms, or the products of their factors, are
 static cl_mem compose(const pt_app_call *c, cl_mem maps, size_t count)
 {
     cl_mem composed = pt_app_scratch(c, count, pt_affine_maps.size);
-    const pt_scan_args scan = {.count = count, {maps}, {composed}, .own = &pt_affine_maps};
+    const pt_scan_args scan = {.count = count, {maps, 0}, {composed, 0}, .own = &pt_affine_maps};
     pt_app_ok(c, pt_scan(c->engine, c->queue, &scan, NULL));
     return composed;
 }
@@ -126,8 +126,8 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
 
 static const pt_app recurrence = {
     .summary = "x[i] = a[i] x[i-1] + b[i]",
-    .in = {{"steps", PT_F64, "n,2"}},
-    .out = {{"x", PT_F64, "n"}},
+    .in = {{"steps", PT_F64, .shape = "n,2"}},
+    .out = {{"x", PT_F64, .shape = "n"}},
     .scratch = 16,
     .generate = generate,
     .serial = serial,

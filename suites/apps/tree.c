@@ -159,8 +159,8 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
 
 static const pt_app tree = {
     .summary = "each node's pre-, in- and post-order number, depth, children and subtree size",
-    .in = {{"parents", PT_I32, "n"}},
-    .out = {{"numbers", PT_U32, "n,6"}},
+    .in = {{"parents", PT_I32, .shape = "n"}},
+    .out = {{"numbers", PT_U32, .shape = "n,6"}},
     .forms = PT_APP_STAR,
     .most = INT32_MAX / 2,
     .scratch = 72,

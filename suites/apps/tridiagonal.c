@@ -85,7 +85,7 @@ static const char unstable[] = "the residual is large: the matrix is singular or
 
 static void scan(const pt_app_call *c, const pt_operator *own, cl_mem in, cl_mem out)
 {
-    const pt_scan_args args = {.count = c->n, {in}, {out}, .own = own};
+    const pt_scan_args args = {.count = c->n, {in, 0}, {out, 0}, .own = own};
     pt_app_ok(c, pt_scan(c->engine, c->queue, &args, NULL));
 }
 
@@ -165,8 +165,8 @@ static void generate(const pt_app_data *d, pt_app_form form, pt_random *random)
 
 static const pt_app tridiagonal = {
     .summary = "factor and solve a tridiagonal system",
-    .in = {{"rows", PT_F64, "n,4"}},
-    .out = {{"x", PT_F64, "n"}, {"lu", PT_F64, "n,2"}},
+    .in = {{"rows", PT_F64, .shape = "n,4"}},
+    .out = {{"x", PT_F64, .shape = "n"}, {"lu", PT_F64, .shape = "n,2"}},
     .forms = PT_APP_CHAIN,
     .scratch = 64,
     .generate = generate,
