@@ -36,9 +36,14 @@ void pt_cpu_scan_suggest(const pt_limits *limits, const pt_problem *problem, uns
                                                       problem->primitive == PT_SEGREDUCE
                                                   ? pt_max(size, 4)
                                                   : size);
+    /* With two registers in a vector, a segmented scan turns flags into masks half as often. */
+    if (problem->primitive == PT_SEGSCAN && size == 4 && limits->vector_bytes == 32)
+        value[VECTOR] = 16;
     value[BLOCK] = pt_power_within((problem->primitive == PT_SCAN ? 256 : 1024) / size, 64, 1024);
-    value[AHEAD] =
-        pt_power_within((limits->l1_bytes ? limits->l1_bytes : 16384) / 4 / size, 512, 8192);
+    /* A core with narrower vectors gets to a line later, so it needs less of a lead. */
+    const size_t lead =
+        (limits->l1_bytes ? limits->l1_bytes : 16384) / (limits->vector_bytes < 64 ? 16 : 4);
+    value[AHEAD] = pt_power_within(lead / size, 512, 8192);
     /* Input and output share the last cache. In place, the line to be written was just read. */
     value[STREAM] = problem->in_place ? NEVER : (unsigned)(limits->last_cache_bytes >> 21);
     value[PATIENCE] = 1024;
