@@ -185,8 +185,10 @@ static void print_findings(const json_t *document)
     json_t *stragglers = pt_list_stragglers(document);
     json_t *forecasts = pt_list_forecasts(document);
     if (json_object_get(document, "network"))
-        printf("\nping-pong fits t = %s + %.3g ns a byte\n", pt_time_words(network.start_ns).text,
-               network.byte_ns);
+        printf("\n'serial' is against one rank alone for a primitive, and against MPI's own for a "
+               "collective\n"
+               "ping-pong fits t = %s + %.3g ns a byte\n",
+               pt_time_words(network.start_ns).text, network.byte_ns);
     for (size_t i = 0; i < json_array_size(forecasts); i++) {
         const json_t *forecast = json_array_get(forecasts, i);
         printf("%s: the model favours %s, and the fastest was %s\n", pt_text_of(forecast, "case"),

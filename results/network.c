@@ -1,5 +1,7 @@
 #include "network.h"
 
+#include "text.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,19 +54,28 @@ double pt_project_ns(pt_network network, const json_t *result, double ranks)
            (ranks - 1) * pt_message_ns(network, bytes / ranks);
 }
 
-static void keep_least(json_t *forecast, const char *key, const json_t *result, bool by_prediction)
+/* Variants that the model cannot tell apart are all favoured. */
+static json_t *forecast_of(const char *name, const json_t *results)
 {
-    const json_t *held = json_object_get(forecast, key);
-    if (!held ||
-        (by_prediction ? pt_number_of(result, "predicted_ns") < pt_number_of(held, "predicted_ns")
-                       : pt_median_of(result) < pt_median_of(held)))
-        json_object_set(forecast, key, (json_t *)result);
-}
-
-static json_t *variant_of(const json_t *result)
-{
-    const char *config = pt_text_of(result, "config");
-    return json_stringn(config, (size_t)pt_variant_length(config));
+    const json_t *fastest = json_array_get(results, 0);
+    double least = INFINITY;
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        const json_t *result = json_array_get(results, i);
+        fastest = pt_median_of(result) < pt_median_of(fastest) ? result : fastest;
+        least = fmin(least, pt_number_of(result, "predicted_ns"));
+    }
+    pt_text favoured = {0};
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        const char *config = pt_text_of(json_array_get(results, i), "config");
+        if (pt_number_of(json_array_get(results, i), "predicted_ns") == least)
+            pt_print(&favoured, "%s%.*s", favoured.length ? " or " : "", pt_variant_length(config),
+                     config);
+    }
+    const char *config = pt_text_of(fastest, "config");
+    json_t *forecast = json_pack("{s:s, s:s, s:s#}", "case", name, "favoured", favoured.data,
+                                 "fastest", config, pt_variant_length(config));
+    free(favoured.data);
+    return forecast;
 }
 
 json_t *pt_list_forecasts(const json_t *document)
@@ -72,31 +83,21 @@ json_t *pt_list_forecasts(const json_t *document)
     const json_t *results = json_object_get(document, "results");
     json_t *cases = json_object();
     for (size_t i = 0; i < json_array_size(results); i++) {
-        const json_t *result = json_array_get(results, i);
+        json_t *result = json_array_get(results, i);
         if (pt_number_of(result, "predicted_ns") <= 0 || pt_median_of(result) <= 0)
             continue;
         char *name = pt_result_name(result, PT_NAME_CASE);
-        if (json_object_get(cases, name))
-            json_object_set_new(json_object_get(cases, name), "several", json_true());
-        else
-            json_object_set_new(cases, name, json_object());
-        keep_least(json_object_get(cases, name), "favoured", result, true);
-        keep_least(json_object_get(cases, name), "fastest", result, false);
+        if (!json_object_get(cases, name))
+            json_object_set_new(cases, name, json_array());
+        json_array_append(json_object_get(cases, name), result);
         free(name);
     }
     json_t *list = json_array();
     const char *name = NULL;
-    json_t *forecast = NULL;
-    json_object_foreach (cases, name, forecast) {
-        const json_t *favoured = json_object_get(forecast, "favoured");
-        const json_t *fastest = json_object_get(forecast, "fastest");
-        const bool ties =
-            pt_number_of(fastest, "predicted_ns") == pt_number_of(favoured, "predicted_ns");
-        if (json_object_get(forecast, "several"))
-            json_array_append_new(list, json_pack("{s:s, s:o, s:o}", "case", name, "favoured",
-                                                  variant_of(ties ? fastest : favoured), "fastest",
-                                                  variant_of(fastest)));
-    }
+    json_t *rivals = NULL;
+    json_object_foreach (cases, name, rivals)
+        if (json_array_size(rivals) > 1)
+            json_array_append_new(list, forecast_of(name, rivals));
     json_decref(cases);
     return list;
 }

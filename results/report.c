@@ -187,7 +187,8 @@ static const struct section {
      "The fastest config of each primitive, at the largest size measured. <i>Serial</i> is the "
      "speed-up over "
      "one core of that host. <i>Limit</i> is the share of the speed at which the device moves the "
-     "same bytes.",
+     "same bytes. Across ranks, a primitive's figures are one rank's, and <i>Serial</i> is against "
+     "one rank alone; for a collective it is against MPI's own.",
      NULL, .write = write_answer},
     {"Cluster",
      "Ranks that lag behind their twins, and what the model t = t<sub>s</sub> + t<sub>w</sub> L "

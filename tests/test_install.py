@@ -34,6 +34,13 @@ class Install(Case):
             self.build_examples(f"-DCMAKE_PREFIX_PATH={self.home}", f"-DBUILD_SHARED_LIBS={shared}")
             self.assertEqual("libprimtune" in self.shell(["ldd", "build/sort"]), shared)
 
+    def test_the_mpi_component_builds_the_cluster_example(self):
+        if not (BUILD / "primtune-mpi").exists():
+            self.skipTest("it needs MPI")
+        self.install()
+        self.build_examples(f"-DCMAKE_PREFIX_PATH={self.home}", "-DWITH_MPI=ON")
+        self.assertIn("libmpi", self.shell(["ldd", "build/cluster"]))
+
     def test_fetch_content_builds_only_the_library(self):
         if not shutil.which("git"):
             self.skipTest("it needs git")
