@@ -1,30 +1,14 @@
 /* Runs one primitive on your files, by the path that the library's calls take. */
 #include "crew.h"
 
-#include "app_runner.h"
 #include "element.h"
 #include "file.h"
 #include "request.h"
-#include "station.h"
+#include "running.h"
 #include "text.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* An output that is in place has no buffer of its own. */
-typedef struct running {
-    pt_case c;
-    pt_element initial; /* as it lies in memory */
-    pt_station station;
-    cl_mem buffer[PT_ARRAYS];
-    void *mapped[PT_ARRAYS];
-} running;
-
-static bool prints_result(const pt_case *c)
-{
-    return c->problem.application ? strcmp(pt_app_of(c)->out[0].shape, "1") == 0
-                                  : pt_family(&c->problem) == PT_REDUCE;
-}
 
 static bool check_files(cli_state *cli, const pt_case *c)
 {
@@ -36,7 +20,7 @@ static bool check_files(cli_state *cli, const pt_case *c)
     for (unsigned array = problem->application ? PT_OUT : 0; array < PT_KEPT; array++) {
         const bool exists = pt_case_shape(c, array).element_size > 0;
         const bool is_optional = array == PT_OUT
-                                     ? prints_result(c)
+                                     ? cli_prints_result(c)
                                      : array == PT_VALUES_OUT && problem->primitive == PT_ARGSORT;
         if (exists && !is_optional && !(problem->application && array == PT_VALUES_OUT) &&
             !given[options[array]])
@@ -54,7 +38,7 @@ static bool check_files(cli_state *cli, const pt_case *c)
 }
 
 /* A struct is given as its fields, with commas between. */
-static bool read_initial(char *text, running *r, pt_error *error)
+static bool read_initial(char *text, cli_running *r, pt_error *error)
 {
     const pt_problem *problem = &r->c.problem;
     const size_t fields = pt_max(problem->fields, 1);
@@ -72,7 +56,7 @@ static bool read_initial(char *text, running *r, pt_error *error)
                    fields);
 }
 
-static bool check_request(cli_state *cli, running *r, const pt_suite *suite)
+static bool check_request(cli_state *cli, cli_running *r, const pt_suite *suite)
 {
     if (suite->count != 1)
         return pt_fail(&cli->error, PT_INVALID,
@@ -94,7 +78,7 @@ static bool check_request(cli_state *cli, running *r, const pt_suite *suite)
                    pt_ops[problem->op].name);
 }
 
-static bool open_device(cli_state *cli, running *r, const pt_item *item)
+static bool open_device(cli_state *cli, cli_running *r, const pt_item *item)
 {
     if (!cli_find_devices(cli) || !cli_one_device(cli))
         return false;
@@ -117,53 +101,7 @@ static bool open_device(cli_state *cli, running *r, const pt_item *item)
     return ok;
 }
 
-/* A file is read straight into a mapped buffer, and written straight from one. */
-static void *map(running *r, unsigned which, size_t count, cl_map_flags how, pt_error *error)
-{
-    const size_t bytes = pt_max(count * pt_case_shape(&r->c, which).element_size, 1);
-    cl_int code = CL_SUCCESS;
-    if (error->status == PT_OK && r->buffer[which])
-        r->mapped[which] = clEnqueueMapBuffer(r->station.queue, r->buffer[which], CL_TRUE, how, 0,
-                                              bytes, 0, NULL, NULL, &code);
-    pt_cl_ok(error, code, "clEnqueueMapBuffer");
-    return r->mapped[which];
-}
-
-static bool unmap_all(running *r, pt_error *error)
-{
-    for (unsigned i = 0; i < PT_ARRAYS; i++) {
-        if (r->mapped[i])
-            pt_cl_ok(error,
-                     clEnqueueUnmapMemObject(r->station.queue, r->buffer[i], r->mapped[i], 0, NULL,
-                                             NULL),
-                     "clEnqueueUnmapMemObject");
-        r->mapped[i] = NULL;
-    }
-    return pt_cl_ok(error, clFinish(r->station.queue), "clFinish") && error->status == PT_OK;
-}
-
-static bool load(running *r, pt_error *error)
-{
-    for (unsigned i = 0; i < PT_ARRAYS && error->status == PT_OK; i++) {
-        const pt_shape shape = pt_case_shape(&r->c, i);
-        cl_mem input = i == PT_OUT          ? r->buffer[PT_IN]
-                       : i == PT_VALUES_OUT ? r->buffer[PT_VALUES_IN]
-                                            : NULL;
-        cl_int code = CL_SUCCESS;
-        if (input && r->c.problem.in_place)
-            clRetainMemObject(r->buffer[i] = input);
-        else if (shape.element_size)
-            r->buffer[i] = clCreateBuffer(r->station.context, CL_MEM_READ_WRITE,
-                                          pt_max(shape.count, 1) * shape.element_size, NULL, &code);
-        if (pt_cl_ok(error, code, "clCreateBuffer") && i < PT_OUT)
-            map(r, i, shape.count, CL_MAP_WRITE, error);
-    }
-    if (error->status == PT_OK)
-        pt_case_read_files(&r->c, r->mapped, error);
-    return unmap_all(r, error);
-}
-
-static bool compute(const running *r, const void *initial, pt_error *error)
+static bool compute(const cli_running *r, const void *initial, pt_error *error)
 {
     pt_request request = {r->c.problem, r->c.size, pt_case_segments(&r->c), .initial = initial};
     for (unsigned i = 0; i < PT_ARRAYS; i++)
@@ -171,44 +109,6 @@ static bool compute(const running *r, const void *initial, pt_error *error)
     pt_company *company = r->station.company;
     return company ? company->submit(company, request, error)
                    : pt_submit(r->station.engine, r->station.queue, request, NULL, error);
-}
-
-/* The other ranks of a distributed method end with the same output, and do not save it. */
-static bool compute_application(running *r, pt_error *error)
-{
-    struct pt_app_memory memory = {0};
-    pt_app_data host = pt_app_data_of(&r->c);
-    host.memory = &memory;
-    pt_app_runner runner = {0};
-    pt_choice choice;
-    if (pt_choose(&r->station.engine->chooser, &r->c.problem, r->c.size, &choice, error))
-        pt_app_open(&runner, &r->station, &choice.config, error);
-    if (pt_agree(&r->station, error, NULL) && runner.method)
-        pt_app_do(&runner, runner.method->run, &host, r->buffer, error);
-    if (pt_agree(&r->station, error, NULL) && runner.method && runner.method->collect)
-        pt_app_do(&runner, runner.method->collect, &host, r->buffer, error);
-    pt_app_close(&runner);
-    free(memory.start);
-    return error->status == PT_OK || pt_blame(error, "%s", r->c.problem.application);
-}
-
-static void save_application(cli_state *cli, running *r)
-{
-    static const cli_option options[PT_APP_OUTPUTS] = {OPT_OUTPUT, OPT_VALUES_OUTPUT};
-    pt_error *error = &cli->error;
-    for (unsigned i = 0; i < PT_APP_OUTPUTS && r->buffer[PT_OUT + i] && r->c.rank == 0; i++) {
-        const pt_app_array *array = &pt_app_of(&r->c)->out[i];
-        size_t shape[2];
-        pt_app_dimensions(&r->c, array, shape);
-        const void *out = map(r, PT_OUT + i, shape[0] * shape[1], CL_MAP_READ, error);
-        if (out && cli->option[options[i]])
-            pt_array_write(cli->option[options[i]], array->type, out, shape[0],
-                           strchr(array->shape, ',') ? shape[1] : 0, error);
-        if (out && prints_result(&r->c))
-            puts(pt_element_words(array->type, pt_load_bits(out, pt_types[array->type].size, 0))
-                     .text);
-    }
-    unmap_all(r, error);
 }
 
 static void print_result(const pt_problem *problem, const void *out, const cl_ulong *index)
@@ -230,7 +130,7 @@ typedef struct output {
 
 /* The ranks' parts of an array that is spread go to rank 0, which writes them. Returns how many
  * elements that wrote. */
-static size_t write_array(const running *r, bool is_spread, const char *path, output a,
+static size_t write_array(const cli_running *r, bool is_spread, const char *path, output a,
                           pt_error *error)
 {
     pt_company *company = is_spread ? r->station.company : NULL;
@@ -244,19 +144,19 @@ static size_t write_array(const running *r, bool is_spread, const char *path, ou
 }
 
 /* Argsort's output is its indices. */
-static void save(cli_state *cli, running *r)
+static void save(cli_state *cli, cli_running *r)
 {
     pt_error *error = &cli->error;
     const pt_problem *problem = &r->c.problem;
     const bool gives_order = problem->primitive == PT_ARGSORT;
     const char *path = gives_order ? NULL : cli->option[OPT_OUTPUT];
     const char *values_path = cli->option[gives_order ? OPT_OUTPUT : OPT_VALUES_OUTPUT];
-    const cl_ulong *kept = map(r, PT_KEPT, 1, CL_MAP_READ, error);
+    const cl_ulong *kept = cli_map(r, PT_KEPT, 1, CL_MAP_READ, error);
     const size_t count = kept && pt_primitives[problem->primitive].shrinks
                              ? *kept
                              : pt_case_shape(&r->c, PT_OUT).count;
-    const void *out = map(r, PT_OUT, count, CL_MAP_READ, error);
-    const void *values = map(r, PT_VALUES_OUT, count, CL_MAP_READ, error);
+    const void *out = cli_map(r, PT_OUT, count, CL_MAP_READ, error);
+    const void *values = cli_map(r, PT_VALUES_OUT, count, CL_MAP_READ, error);
     const bool reduces = pt_family(problem) == PT_REDUCE;
     const bool ok = pt_agree(&r->station, error, NULL);
     size_t written = count;
@@ -271,7 +171,7 @@ static void save(cli_state *cli, running *r)
     else if (error->status == PT_OK && r->c.rank == 0 && kept)
         fprintf(stderr, "kept %llu of %zu\n", (unsigned long long)(r->c.whole ? written : *kept),
                 pt_max(r->c.size, r->c.whole));
-    unmap_all(r, error);
+    cli_unmap_all(r, error);
 }
 
 static int run(cli_state *cli)
@@ -279,14 +179,13 @@ static int run(cli_state *cli)
     if (!cli->option[OPT_INPUT] && !cli->option[OPT_FLAGS])
         return pt_fail(&cli->error, PT_INVALID, "run needs --input");
     pt_suite suite;
-    running r = {0};
+    cli_running r = {0};
     if (cli_suite(cli, NULL, 0, &suite) && check_request(cli, &r, &suite) &&
-        open_device(cli, &r, &suite.items[0]) && load(&r, &cli->error) &&
+        open_device(cli, &r, &suite.items[0]) && cli_load(&r, &cli->error) &&
         (!r.c.problem.ranks || cli->crew->join(cli, &r.station))) {
-        if (r.c.problem.application && compute_application(&r, &cli->error))
-            save_application(cli, &r);
-        else if (!r.c.problem.application &&
-                 compute(&r, cli->option[OPT_INITIAL] ? &r.initial : NULL, &cli->error))
+        if (r.c.problem.application)
+            cli_run_application(cli, &r);
+        else if (compute(&r, cli->option[OPT_INITIAL] ? &r.initial : NULL, &cli->error))
             save(cli, &r);
     }
     for (unsigned i = 0; i < PT_ARRAYS; i++)

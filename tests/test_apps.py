@@ -64,7 +64,7 @@ class Answers(AppCase):
         Path("text").write_bytes(text.tobytes())
         for k in (1, 16, 37):
             table = {
-                "start": k - 1,
+                "start": k - 1.0,
                 "classes": ["\n"],
                 "table": [[(s + 1) % k, s] for s in range(k)],
             }

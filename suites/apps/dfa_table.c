@@ -2,6 +2,7 @@
 
 #include "document.h"
 
+#include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -34,7 +35,9 @@ static size_t read_classes(const json_t *classes, size_t column[256], pt_error *
 
 static bool is_state(const json_t *value, size_t states)
 {
-    return json_is_integer(value) && (size_t)json_integer_value(value) < states;
+    const double number = json_number_value(value);
+    return json_is_number(value) && number >= 0 && number < (double)states &&
+           number == floor(number);
 }
 
 static bool read_table(json_t *document, size_t shape[2], uint8_t *table, pt_error *error)
@@ -70,7 +73,7 @@ static bool read_table(json_t *document, size_t shape[2], uint8_t *table, pt_err
                 return pt_fail(error, PT_INVALID, "table[%zu][%zu] must be a state, from 0 to %zu",
                                state, i, states - 1);
         for (size_t byte = 0; byte <= PT_START_ROW; byte++)
-            table[byte * states + state] = (uint8_t)json_integer_value(
+            table[byte * states + state] = (uint8_t)json_number_value(
                 byte == PT_START_ROW ? start : json_array_get(row, column[byte]));
     }
     return error->status == PT_OK;
