@@ -182,4 +182,7 @@ class Suites(Case):
     def test_built_in_suites_follow_the_schema_and_expand(self):
         for path in (ROOT / "suites/builtin").glob("*.json"):
             validated(path, "suite")
-            self.assertIn("sort/", self.primtune(f"list {path.stem}").stdout)
+            if path.stem in ("network", "distributed"):
+                self.refused(f"list {path.stem}", "needs primtune-mpi")
+            else:
+                self.assertIn("sort/", self.primtune(f"list {path.stem}").stdout)

@@ -82,7 +82,7 @@ class Install(Case):
         self.assertIn("\\-\\-only\\-tuned", (self.home / "share/man/man1/primtune.1").read_text())
         script = self.home / "share/bash-completion/completions/primtune"
         for words, offered in (
-            ("ex", "export"),
+            ("ex", "export explain"),
             ("bench --pe", "--peers"),
             ("run --op ma", "max"),
             ("tune argm", "argmin argmax"),

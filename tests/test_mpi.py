@@ -122,6 +122,9 @@ class Fleet(MpiCase):
         self.assertEqual(len(validated("p.json", "profile")["entries"]), 2)
         self.assertEqual(list(Path().glob("*.journal")), [])
 
+    def test_the_built_in_suites_expand(self):
+        self.assertEqual(self.primtune("list distributed").stdout.count("heat/halo-strips"), 1)
+
     def test_collectives_are_tuned_for_the_number_of_ranks(self):
         self.primtune("tune allreduce --size 64 --budget 4 -o p.json")
         [entry] = validated("p.json", "profile")["entries"]

@@ -19,7 +19,7 @@ static size_t run_variant(const pt_variant *variant, pt_problem problem, pt_job 
 
 static bool is_bound(const pt_variant *variant)
 {
-    return variant->class != PT_CLASS_TEXTBOOK &&
+    return variant->class != PT_CLASS_TEXTBOOK && !variant->application &&
            (variant->class != PT_CLASS_CPU || station.engine->device.limits.kind == PT_CPU);
 }
 
