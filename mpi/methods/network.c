@@ -193,7 +193,7 @@ static void one_word(pt_app_data *d)
 
 // clang-format off
 #define COLLECTIVE(name, what, from, to, maker, its_judge) \
-    .summary = (what), .in = {{"in", PT_U64, .shape = from}}, .out = {{"out", PT_U64, .shape = to}}, .most = INT_MAX, \
+    .summary = (what), .in = {{"in", PT_U64, .shape = (from)}}, .out = {{"out", PT_U64, .shape = (to)}}, .most = INT_MAX, \
     .generate = (maker), .judge = (its_judge), .baseline = name "/mpi"
 
 static const pt_app
