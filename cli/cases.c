@@ -122,26 +122,26 @@ static pt_files files_of(cli_state *cli, const json_t *axes)
     return files;
 }
 
-/* A case that is distributed takes all the ranks that there are. */
-static bool count_ranks(cli_state *cli, bool wanted, unsigned *ranks)
+static bool fail_without_ranks(cli_state *cli)
 {
-    *ranks = wanted && cli->crew ? cli->crew->ranks : 0;
-    return !wanted || cli->crew ||
-           pt_fail(&cli->error, PT_INVALID,
+    return pt_fail(&cli->error, PT_INVALID,
                    "what is distributed needs primtune-mpi; see docs/cluster.md");
 }
 
+/* A case that is distributed takes all the ranks that there are. */
 static bool spread_cases(cli_state *cli, pt_suite *suite)
 {
     const bool spread = suite->items[0].c.problem.ranks;
+    if (spread && !cli->crew)
+        return fail_without_ranks(cli);
     for (pt_item *item = suite->items; item < suite->items + suite->count; item++) {
         if ((item->c.problem.ranks > 0) != spread)
             return pt_fail(&cli->error, PT_INVALID,
                            "cases that are distributed need a run of their own");
-        count_ranks(cli, spread, &item->c.problem.ranks);
+        item->c.problem.ranks = spread ? cli->crew->ranks : 0;
     }
     cli->is_distributed = spread;
-    return cli->error.status == PT_OK;
+    return true;
 }
 
 bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, pt_suite *suite)
@@ -171,11 +171,10 @@ bool cli_suite(cli_state *cli, const char *unnamed_suite, size_t default_size, p
         .files = files_of(cli, axes),
     };
     *suite = (pt_suite){0};
-    const bool ok = document &&
-                    count_ranks(cli,
-                                json_is_true(json_object_get(document, "distributed")) ||
-                                    cli->option[OPT_DISTRIBUTED],
-                                &(unsigned){0}) &&
+    /* Asked first, because the plain program does not know such a suite's collectives. */
+    const bool asks_for_ranks =
+        json_is_true(json_object_get(document, "distributed")) || given[OPT_DISTRIBUTED];
+    const bool ok = document && (!asks_for_ranks || cli->crew || fail_without_ranks(cli)) &&
                     cli->error.status == PT_OK &&
                     pt_suite_expand(suite, name ? name : "", document, axes, &base, &cli->error) &&
                     spread_cases(cli, suite) && check_configs(cli, suite) &&

@@ -174,11 +174,11 @@ static void check_device(cli_state *cli, pt_worker *worker, void *context)
 
 static bool names_a_problem(const cli_state *cli)
 {
-    static const cli_option axes[] = {PROBLEM_OPTIONS, FILE_OPTIONS, OPT_RANDOM};
+    static const cli_option axes[] = {PROBLEM_OPTIONS, FILE_OPTIONS, OPT_RANDOM, OPT_DISTRIBUTED};
     bool named = false;
     for (size_t i = 0; i < PT_LENGTH(axes); i++)
         named |= cli->option[axes[i]] != NULL;
-    named |= cli->option[OPT_DISTRIBUTED] != NULL;
+
     for (size_t i = 0; i < json_array_size(cli->all[OPT_CONFIG]); i++)
         named |= pt_app_in(json_string_value(json_array_get(cli->all[OPT_CONFIG], i))) != NULL;
     for (int i = 0; i < cli->operand_count; i++)

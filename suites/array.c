@@ -66,7 +66,7 @@ static bool describe(pt_array_file *file, FILE *stream, size_t bytes, pt_type ra
                    present - needed);
 }
 
-static bool open_any(pt_array_file *file, const char *path, pt_type raw_type, bool is_text,
+bool pt_numbers_open(pt_array_file *file, const char *path, pt_type raw_type, bool is_text,
                      pt_error *error)
 {
     *file = (pt_array_file){.path = path};
@@ -85,22 +85,16 @@ static bool open_any(pt_array_file *file, const char *path, pt_type raw_type, bo
 
 bool pt_array_open(pt_array_file *file, const char *path, pt_type stated, pt_error *error)
 {
-    if (!open_any(file, path, stated, false, error))
+    if (!pt_numbers_open(file, path, stated, false, error))
         return false;
     return !stated || stated == file->layout.type ||
            pt_fail(error, PT_INVALID, "%s holds %s, not %s", path, pt_types[file->layout.type].name,
                    pt_types[stated].name);
 }
 
-bool pt_numbers_open(pt_array_file *file, const char *path, pt_type raw_type, bool is_text,
-                     pt_error *error)
-{
-    return open_any(file, path, raw_type, is_text, error);
-}
-
 bool pt_integers_open(pt_array_file *file, const char *path, pt_type raw_type, pt_error *error)
 {
-    if (!open_any(file, path, raw_type, false, error))
+    if (!pt_numbers_open(file, path, raw_type, false, error))
         return false;
     return pt_types[file->layout.type].kind != 'f' ||
            pt_fail(error, PT_INVALID, "%s holds %s, but %s integers", path,

@@ -62,11 +62,12 @@ static void pick_algorithms(pt_cluster *cluster, const char *named, pt_error *er
 {
     for (; *named; named += strspn(named, ", ")) {
         const size_t length = strcspn(named, ", ");
-        if (pt_find_algorithm(named, length) == PT_ALGORITHMS)
+        const size_t algorithm = pt_find_algorithm(named, length);
+        if (algorithm == PT_ALGORITHMS)
             pt_fail(error, PT_INVALID,
                     "there is no collective '%.*s'; see 'primtune-mpi list network'", (int)length,
                     named);
-        add_pick(cluster, pt_find_algorithm(named, length), 0, SIZE_MAX);
+        add_pick(cluster, algorithm, 0, SIZE_MAX);
         named += length;
     }
     const pt_tuning *tuning = &cluster->engine->chooser.tuning;
