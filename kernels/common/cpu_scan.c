@@ -32,13 +32,8 @@ void pt_cpu_scan_suggest(const pt_limits *limits, const pt_problem *problem, uns
     /* Two tiles are in a core's cache at once, and take half of it. */
     value[TILE] = pt_power_within(pt_core_cache_bytes(limits) / 4 / size,
                                   (unsigned)pt_max(4096 / size, LEAST_TILE), MOST_TILE);
-    value[VECTOR] = pt_suggest_vector(limits, pt_family(problem) == PT_PACK ||
-                                                      problem->primitive == PT_SEGREDUCE
-                                                  ? pt_max(size, 4)
-                                                  : size);
-    /* With two registers in a vector, a segmented scan turns flags into masks half as often. */
-    if (problem->primitive == PT_SEGSCAN && size == 4 && limits->vector_bytes == 32)
-        value[VECTOR] = 16;
+    value[VECTOR] =
+        pt_suggest_vector(limits, pt_family(problem) == PT_PACK ? pt_max(size, 4) : size);
     value[BLOCK] = pt_power_within((problem->primitive == PT_SCAN ? 256 : 1024) / size, 64, 1024);
     /* A core with narrower vectors gets to a line later, so it needs less of a lead. */
     const size_t lead =

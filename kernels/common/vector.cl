@@ -4,10 +4,11 @@
 
 #define VEC(type) CAT(type, VECTOR)
 #if HAS_BUILTIN(__builtin_convertvector)
-#define CONVERT(type, v) __builtin_convertvector(v, VEC(type))
+#define CONVERT_TO(vector_type, v) __builtin_convertvector(v, vector_type)
 #else
-#define CONVERT(type, v) CAT(convert_, VEC(type))(v)
+#define CONVERT_TO(vector_type, v) CAT(convert_, vector_type)(v)
 #endif
+#define CONVERT(type, v) CONVERT_TO(VEC(type), v)
 
 #if !T_OWN
 typedef VEC(T) vec;
@@ -17,13 +18,14 @@ typedef VEC(T) vec;
 
 /* EACH_LANE(f, k) is f(0, k), f(1, k), ... */
 #define FOUR_LANES(f, k, i) f((i), k), f((i) + 1, k), f((i) + 2, k), f((i) + 3, k)
+#define SIXTEEN_LANES(f, k)                                                                        \
+    FOUR_LANES(f, k, 0), FOUR_LANES(f, k, 4), FOUR_LANES(f, k, 8), FOUR_LANES(f, k, 12)
 #if VECTOR == 4
 #define EACH_LANE(f, k) FOUR_LANES(f, k, 0)
 #elif VECTOR == 8
 #define EACH_LANE(f, k) FOUR_LANES(f, k, 0), FOUR_LANES(f, k, 4)
 #else
-#define EACH_LANE(f, k)                                                                            \
-    FOUR_LANES(f, k, 0), FOUR_LANES(f, k, 4), FOUR_LANES(f, k, 8), FOUR_LANES(f, k, 12)
+#define EACH_LANE SIXTEEN_LANES
 #endif
 #define LANE_PLUS(i, k) ((i) + (k))
 #define LANE_FIXED(i, k) (k)
@@ -39,9 +41,9 @@ typedef VEC(T) vec;
 
 /* At any alignment, in any address space. PoCL's own functions move 16 bytes at a time. */
 #if ON_HOST_ISA && HAS_BUILTIN(__builtin_memcpy)
-#define LOAD(from)                                                                                 \
+#define LOAD_LANES(lanes, from)                                                                    \
     ({                                                                                             \
-        __typeof__(CAT(vload, VECTOR)(0, from)) moved_;                                            \
+        __typeof__(CAT(vload, lanes)(0, from)) moved_;                                             \
         __builtin_memcpy(&moved_, from, sizeof moved_);                                            \
         moved_;                                                                                    \
     })
@@ -51,9 +53,10 @@ typedef VEC(T) vec;
         __builtin_memcpy(to, &stored_, sizeof stored_);                                            \
     })
 #else
-#define LOAD(from) CAT(vload, VECTOR)(0, from)
+#define LOAD_LANES(lanes, from) CAT(vload, lanes)(0, from)
 #define STORE(to, v) CAT(vstore, VECTOR)(v, 0, to)
 #endif
+#define LOAD(from) LOAD_LANES(VECTOR, from)
 
 #if HAS_BUILTIN(__builtin_expect)
 #define RARELY(condition) __builtin_expect(condition, 0)
@@ -83,36 +86,33 @@ INLINE void finish_streaming(void)
 {
 #if defined(__x86_64__) && HAS_BUILTIN(__builtin_ia32_sfence)
     __builtin_ia32_sfence();
-
 #endif
 }
 
 /* Bit i says whether lane i of a comparison's result is true. */
-INLINE uint lane_bits(VEC(S) mask)
+INLINE uint byte_bits(char16 mask)
 {
 #if defined(__SSE2__) && HAS_BUILTIN(__builtin_ia32_pmovmskb128)
-    const VEC(char) bytes = CONVERT(char, mask);
-#if VECTOR == 16
-    return __builtin_ia32_pmovmskb128(bytes);
-#elif VECTOR == 8
-    return __builtin_ia32_pmovmskb128((char16)(bytes, (char8)0));
-#else
-    return __builtin_ia32_pmovmskb128((char16)(bytes, (char4)0, (char8)0));
-#endif
+    return __builtin_ia32_pmovmskb128(mask);
 #else /* a product gathers one bit of each of eight bytes in its top byte */
-    const VEC(uchar) bytes = CONVERT(uchar, mask) & (uchar)1;
+    const uchar16 bytes = as_uchar16(mask) & (uchar)1;
 #ifdef __ENDIAN_LITTLE__
     const ulong gather = 0x0102040810204080;
 #else
     const ulong gather = 0x8040201008040201;
 #endif
-#if VECTOR == 16
     return as_ulong(bytes.lo) * gather >> 56 | as_ulong(bytes.hi) * gather >> 56 << 8;
-#elif VECTOR == 8
-    return as_ulong(bytes) * gather >> 56;
-#else
-    return as_ulong((uchar8)(bytes, (uchar4)0)) * gather >> 56;
 #endif
+}
+
+INLINE uint lane_bits(VEC(S) mask)
+{
+#if VECTOR == 16
+    return byte_bits(CONVERT(char, mask));
+#elif VECTOR == 8
+    return byte_bits((char16)(CONVERT(char, mask), (char8)0));
+#else
+    return byte_bits((char16)(CONVERT(char, mask), (char4)0, (char8)0));
 #endif
 }
 

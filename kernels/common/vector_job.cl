@@ -1,4 +1,4 @@
-/* A job's elements and flags, VECTOR at a time from number `i` on. */
+/* A job's elements, VECTOR at a time, and its flags, a word at a time, from number `i` on. */
 #include "common/job.cl"
 #include "common/vector.cl"
 
@@ -28,35 +28,37 @@ INLINE vec load_vector(const job_t *job, ulong i)
 }
 #endif
 
-/* All ones in the lanes whose flag is true. `i` must not be 0 unless FLAGS_START_ANYWHERE. */
-#define FLAGS_START_ANYWHERE !(KEYED || UNIQUE || TOTALS)
-
-INLINE VEC(S) load_flag_mask(const job_t *job, ulong i)
+INLINE uint load_16_flags(const job_t *job, ulong i)
 {
 #if KEYED
-    return CONVERT(S, LOAD(job->keys + i) != LOAD(job->keys + i - 1));
+    return byte_bits(
+        CONVERT_TO(char16, LOAD_LANES(16, job->keys + i) != LOAD_LANES(16, job->keys + i - 1)));
 #elif UNIQUE
-    return LOAD(job->in + i) != LOAD(job->in + i - 1);
+    return byte_bits(
+        CONVERT_TO(char16, LOAD_LANES(16, job->in + i) != LOAD_LANES(16, job->in + i - 1)));
 #elif FILTERED
-#define LANE_KEPT(lane, k) (S) KEEP(job->in[i + (lane)], job->first_index + i + (lane))
-    return -(VEC(S))(EACH_LANE(LANE_KEPT, 0));
+#define LANE_KEPT(lane, k) (char)KEEP(job->in[i + (lane)], job->first_index + i + (lane))
+    return byte_bits(-(char16)(SIXTEEN_LANES(LANE_KEPT, 0)));
 #else
-    return CONVERT(S, LOAD(job->flags + i) != (uchar)0);
+    return byte_bits(LOAD_LANES(16, job->flags + i) != (uchar)0);
 #endif
+}
+
+#define FLAG_WORD 32
+#define FLAGS_START_ANYWHERE !(KEYED || UNIQUE || TOTALS)
+
+/* Flag i + k as bit k. `i` must not be 0 unless FLAGS_START_ANYWHERE. */
+INLINE uint load_flag_word(const job_t *job, ulong i)
+{
+    return load_16_flags(job, i) | load_16_flags(job, i + 16) << 16;
 }
 
 INLINE uint count_flags(const job_t *job, ulong first, uint count)
 {
     uint trues = 0;
     uint i = 0;
-    for (; PLAIN_FLAGS && (!TOTALS || first > 0) && i + 64 <= count; i += 64) {
-        uchar some = 0; /* a loop that compilers vectorise, at any width */
-        for (uint j = 0; j < 64; j++)
-            some += job->flags[first + i + j] != 0;
-        trues += some;
-    }
-    for (; (FLAGS_START_ANYWHERE || first > 0) && i + VECTOR <= count; i += VECTOR)
-        trues += popcount(lane_bits(load_flag_mask(job, first + i)));
+    for (; (FLAGS_START_ANYWHERE || first > 0) && i + FLAG_WORD <= count; i += FLAG_WORD)
+        trues += popcount(load_flag_word(job, first + i));
     for (; i < count; i++)
         trues += load_flag(job, first + i);
     return trues;

@@ -32,10 +32,15 @@ INLINE void store_block(cursor_t *cursor, const job_t *job, ulong first, uint co
     ulong i = first;
 #if !T_OWN
     sum_t taken = *cursor;
-    for (; i + VECTOR <= first + count && taken + VECTOR <= job->available; i += VECTOR) {
-        const uint chosen = lane_bits(load_flag_mask(job, i));
-        STORE(job->out + i, expand(LOAD(job->in + taken), chosen, (vec)fold_value(job->seed)));
-        taken += popcount(chosen);
+    for (; i + FLAG_WORD <= first + count && taken + FLAG_WORD <= job->available; i += FLAG_WORD) {
+        const uint word = load_flag_word(job, i);
+        UNROLL
+        for (uint lane = 0; lane < FLAG_WORD; lane += VECTOR) {
+            const uint chosen = word >> lane & ALL_LANES;
+            STORE(job->out + i + lane,
+                  expand(LOAD(job->in + taken), chosen, (vec)fold_value(job->seed)));
+            taken += popcount(chosen);
+        }
     }
     *cursor = taken;
 #endif
@@ -94,10 +99,14 @@ INLINE void store_block(cursor_t *cursor, const job_t *job, ulong first, uint co
         outlet_t *outlet = &cursor->side[side];
         uint held = outlet->count;
         uint i = 0;
-        for (; (FLAGS_START_ANYWHERE || first > 0) && i + VECTOR <= count; i += VECTOR) {
-            const uint chosen = lane_bits(load_flag_mask(job, first + i)) ^ side * ALL_LANES;
-            STORE(outlet->held + held, COMPRESS(T, load_vector(job, first + i), chosen));
-            held += popcount(chosen);
+        for (; (FLAGS_START_ANYWHERE || first > 0) && i + FLAG_WORD <= count; i += FLAG_WORD) {
+            const uint word = load_flag_word(job, first + i) ^ -side;
+            UNROLL
+            for (uint lane = 0; lane < FLAG_WORD; lane += VECTOR) {
+                const uint chosen = word >> lane & ALL_LANES;
+                STORE(outlet->held + held, COMPRESS(T, load_vector(job, first + i + lane), chosen));
+                held += popcount(chosen);
+            }
         }
         for (; i < count; i++) {
             outlet->held[held] = load_element(job, first + i);

@@ -30,9 +30,7 @@ INLINE fold_t *carry_fold(sum_t *carry)
 #define SCAN_STEP(v, k) combine_vectors(SHUFFLE(U, v, v, LANE_BELOW, k), v)
 #endif
 
-/* Moves `carry`, which is the same in every lane, past `v`, and returns the outputs. All are in
- * working form. */
-INLINE vec scan_vector(const job_t *job, vec *carry, vec v, VEC(S) is_head)
+INLINE vec scan_lanes(vec v, uint heads, uint lane)
 {
     v = SCAN_STEP(v, 1);
     v = SCAN_STEP(v, 2);
@@ -42,9 +40,14 @@ INLINE vec scan_vector(const job_t *job, vec *carry, vec v, VEC(S) is_head)
 #if VECTOR > 8
     v = SCAN_STEP(v, 8);
 #endif
+    return v;
+}
+
+INLINE vec take_carry(const job_t *job, vec *carry, vec v, T last, uint heads, uint lane)
+{
     const vec before = *carry;
     const vec inclusive = combine_vectors(before, v);
-    *carry = combine_vectors(before, LAST_LANE(v)); /* keeps the shuffle off the carry's chain */
+    *carry = combine_vectors(before, (vec)last);
     return EXCLUSIVE ? SHIFT_UP(before, inclusive, 1) : inclusive;
 }
 

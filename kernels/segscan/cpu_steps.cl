@@ -7,10 +7,10 @@
 /* The last head in [begin, end), or else `begin`. */
 INLINE ulong last_head(const job_t *job, ulong begin, ulong end)
 {
-    for (; end - begin > VECTOR; end -= VECTOR) {
-        const uint heads = lane_bits(load_flag_mask(job, end - VECTOR));
+    for (; end - begin > FLAG_WORD; end -= FLAG_WORD) {
+        const uint heads = load_flag_word(job, end - FLAG_WORD);
         if (heads)
-            return end - VECTOR + bit_width(heads) - 1;
+            return end - FLAG_WORD + bit_width(heads) - 1;
     }
     while (end > begin)
         if (load_flag(job, --end))
@@ -44,36 +44,64 @@ INLINE fold_t *carry_fold(sum_t *carry)
 
 #if !IN_SCALARS
 
-/* `heads` holds the vector's flags as bits, in every lane. These masks pick, for lane i, the bits
- * of the lanes that it has taken in so far. Bit 16 is a wall for a lane that sits a step out. */
-#define WALL (1 << 16)
-#define LANES_UP_TO(i, k) ((2 << (i)) - 1)
-#define LANES_TAKEN(i, k) ((i) & (k) ? (2 << (i)) - (1 << FIRST_OF_LANES(i, k)) : WALL)
+/* A vector's flags are the bits of `heads` from bit `lane` on. Every lane has a copy of as much of
+ * that word as it can hold, from which masks pick. */
+#if T_BITS < 16
+#define BITS_T ushort
+#else
+#define BITS_T U
+#endif
 
-#define NO_HEAD(heads, mask, k) CONVERT(S, ((heads) & (VEC(int))(EACH_LANE(mask, k))) == 0)
-
-#define SEGSCAN_STEP(v, heads, k)                                                                  \
-    (NO_HEAD(heads, LANES_TAKEN, k) ? combine_vectors(SHUFFLE(U, v, v, LANE_BELOW, k), v) : v)
-
-INLINE vec scan_vector(const job_t *job, vec *carry, vec v, VEC(S) is_head)
+INLINE VEC(BITS_T) pick(uint heads, uint lane, VEC(BITS_T) masks)
 {
-    const VEC(int) heads = (int)lane_bits(is_head) | WALL;
-    const vec seed = WORKING(fold_value(job->seed));
-    if (HAS_IDENTITY ? CAT(as_, U)(fold_value(job->seed)) != CAT(as_, U)((T)NEUTRAL)
-                     : fold_has_value(job->seed))
-        v = is_head ? combine_vectors(seed, v) : v;
-    v = SEGSCAN_STEP(v, heads, 1);
-    v = SEGSCAN_STEP(v, heads, 2);
+    const uint within = lane % (8 * sizeof(BITS_T));
+    return (BITS_T)(heads >> (lane - within)) & masks << (BITS_T)within;
+}
+
+#define MASKS(f, k) ((VEC(BITS_T))(EACH_LANE((BITS_T)f, k)))
+#define OWN_LANE(i, k) (1 << (i))
+#define LANES_UP_TO(i, k) ((2 << (i)) - 1)
+#define NO_HEAD(heads, lane, masks) CONVERT(S, pick(heads, lane, masks) == (BITS_T)0)
+
+/* In a step, a lane must find no head among the lanes that it has taken in so far. One that sits
+ * the step out looks for a bit that it has not picked. */
+#define LANES_TAKEN(i, k) ((i) & (k) ? (2 << (i)) - (1 << FIRST_OF_LANES(i, k)) : 0)
+#define SITS_OUT(i, k) ((i) & (k) ? 0 : 1)
+#define SEGSCAN_STEP(v, heads, lane, k)                                                            \
+    (CONVERT(S, pick(heads, lane, MASKS(LANES_TAKEN, k)) == MASKS(SITS_OUT, k))                    \
+         ? combine_vectors(SHUFFLE(U, v, v, LANE_BELOW, k), v)                                     \
+         : v)
+
+INLINE vec scan_lanes(vec v, uint heads, uint lane)
+{
+    v = SEGSCAN_STEP(v, heads, lane, 1);
+    v = SEGSCAN_STEP(v, heads, lane, 2);
 #if VECTOR > 4
-    v = SEGSCAN_STEP(v, heads, 4);
+    v = SEGSCAN_STEP(v, heads, lane, 4);
 #endif
 #if VECTOR > 8
-    v = SEGSCAN_STEP(v, heads, 8);
+    v = SEGSCAN_STEP(v, heads, lane, 8);
 #endif
+    return v;
+}
+
+/* Lanes before the first head follow the carry, and the others the seed, if there is one. */
+INLINE vec follow(const job_t *job, VEC(S) is_open, vec carry, vec v)
+{
+    if (fold_has_value(job->seed))
+        return combine_vectors(is_open ? carry : WORKING(fold_value(job->seed)), v);
+    return is_open ? combine_vectors(carry, v) : v;
+}
+
+INLINE vec take_carry(const job_t *job, vec *carry, vec v, T last, uint heads, uint lane)
+{
     const vec before = *carry;
-    v = NO_HEAD(heads, LANES_UP_TO, 0) ? combine_vectors(before, v) : v;
-    *carry = LAST_LANE(v);
-    return !EXCLUSIVE ? v : is_head ? seed : SHIFT_UP(before, v, 1);
+    *carry = follow(job, NO_HEAD(heads, lane, (BITS_T)ALL_LANES), before, (vec)last);
+    v = follow(job, NO_HEAD(heads, lane, MASKS(LANES_UP_TO, 0)), before, v);
+    if (!EXCLUSIVE)
+        return v;
+    return NO_HEAD(heads, lane, MASKS(OWN_LANE, 0)) ? SHIFT_UP(before, v, 1)
+                                                    : WORKING(fold_value(job->seed));
 }
 
 #endif
