@@ -123,6 +123,7 @@ void pt_define_problem(pt_text *text, const pt_problem *problem)
     define_operator(text, problem);
     pt_define_flag(text, "EXCLUSIVE", problem->exclusive);
     pt_define_flag(text, "REVERSE", problem->reverse);
+    pt_define_flag(text, "SCANS_IN_PLACE", problem->in_place && pt_family(problem) != PT_SORT);
     pt_define_flag(text, "DESCENDING", problem->descending);
     pt_define_flag(text, "MAPPED", pt_is_mapped(problem));
     pt_define_flag(text, "HAS_FLAGS",

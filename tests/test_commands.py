@@ -90,9 +90,9 @@ class Bench(Case):
         self.assertEqual(faced, expected)
 
     def test_variant_gives_a_row_for_each_match(self):
-        rows = self.results(f"bench scan --variant cpu --in-place --size 999 {BRIEFLY}")
+        rows = self.results(f"bench scan --variant gpu --in-place --size 999 {BRIEFLY}")
         outcomes = {r["config"].split(":")[0]: r["status"] for r in rows}
-        self.assertEqual(outcomes, {"scan/blocked": "ok", "scan/chained": "refused"})
+        self.assertEqual(outcomes, {"scan/two-pass": "ok", "scan/lookback": "refused"})
 
     def test_a_sweep_and_borrowed_configs_add_rows(self):
         rows = self.results(
@@ -115,7 +115,7 @@ class Bench(Case):
                 )
 
     def test_a_named_config_runs_or_fails(self):
-        self.refused("bench --config scan/chained --in-place --size 99", "cannot work in place")
+        self.refused("bench --config scan/lookback --in-place --size 99", "cannot work in place")
 
     def test_the_users_own_floats_are_measured(self):
         np.save("x.npy", np.random.default_rng(1).normal(size=70001).astype(np.float32))

@@ -10,7 +10,6 @@ VARIANT = os.environ["VARIANT"]
 
 # Variants, what the refused result must be like, and the reason. Any other refusal fails.
 EXPECTED_REFUSALS = [
-    ("*/chained", lambda r: r.get("in_place"), "cannot work in place"),
     ("*/lookback", lambda r: r.get("in_place"), "cannot work in place"),
     ("reduce/harris-[3-7]", lambda r: r["op"] in ("first", "last", "own"), "commutes"),
 ]
@@ -93,6 +92,14 @@ class Native(VariantCase):
         for config in {self.config(patience=0, depth=0), self.config(patience=1, depth=0)}:
             self.check(f"--config {config} --type {types} --size {size}")
 
+    def test_deferred_tiles_give_the_same_answers(self):
+        """In place, patience 0 defers every tile but the first, and patience 1 some."""
+        if VARIANT not in ("scan/chained", "segscan/chained"):
+            self.skipTest("it defers none")
+        for patience in (0, 1):
+            config = self.config(patience=patience, tile=4096)
+            self.check(f"--config {config} --in-place --type u32,f32 --size 600011")
+
 
 class Oclgrind(VariantCase):
     def simulate(self, line, *options, also_expected=IN_TINY_GROUPS):
@@ -114,7 +121,10 @@ class Oclgrind(VariantCase):
 
     def test_has_no_race_among_cores_or_in_the_fallback(self):
         if VARIANT.endswith(("chained", "blocked")):
-            self.simulate(f"--config {self.config(tile=2048, patience=2)} --type u64 --size 70001")
+            line = f"--config {self.config(tile=2048, patience=2)} --type u64 --size 70001"
+            self.simulate(line)
+            if self.variant["primitive"] != "pack":
+                self.simulate(line + " --in-place")
         elif "patience" in self.parameters:
             self.simulate(f"--config {self.config(**SMALL, patience=0)} --type u32 --size 401")
         else:

@@ -4,6 +4,7 @@
  *   T_BITS, T_FLOAT, T_SIGNED, NEEDS_FP64
  *   T_OWN, T_STRUCT                 T has no vectors, and U and S are not its size; it is a struct
  *   OP_<NAME>, COMMUTES, HAS_IDENTITY, IDENTITY_BITS, EXCLUSIVE, REVERSE, HAS_FLAGS
+ *   SCANS_IN_PLACE                  a scan's output is its input
  *   IN, MAPPED, MAP(x, i)           the input's type, and what turns that into T
  *   FILTERED, KEEP(x, i)            the flags are a predicate's
  *   TOTALS, KEYED                   a segmented reduce; its segments are runs of VALUE keys

@@ -26,15 +26,12 @@ KERNEL void scan_tiles(JOB_PARAMS, global const sum_t *sums, ulong tile, ulong t
     for (ulong number = 0; number < own.next; number++)
         carry = sum_join(carry, sums[number]);
     for (; own.next < own.end; own.next++) {
-        cursor_t cursor;
-        open_tile(&cursor, &job, own.next * tile, carry, stream);
+        const sum_t before = carry;
         if (tiles == 1)
             carry = sum_join(carry, sum_tile(&job, 0, tile));
         else
             carry = sum_join(carry, sums[own.next]);
-        for (walk_t storing = walk_tile(&job, own.next, tile); storing.next < storing.end;)
-            store_step(&job, &storing, &cursor);
-        close_tile(&cursor);
+        store_tile(&job, own.next, tile, before, stream);
     }
     if (own.end == tiles)
         store_total(&job, carry);

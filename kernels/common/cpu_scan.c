@@ -39,8 +39,8 @@ void pt_cpu_scan_suggest(const pt_limits *limits, const pt_problem *problem, uns
     const size_t lead =
         (limits->l1_bytes ? limits->l1_bytes : 16384) / (limits->vector_bytes < 64 ? 16 : 4);
     value[AHEAD] = pt_power_within(lead / size, 512, 8192);
-    /* Input and output share the last cache. In place, the line to be written was just read. */
-    value[STREAM] = problem->in_place ? NEVER : (unsigned)(limits->last_cache_bytes >> 21);
+    /* Input and output share the last cache. */
+    value[STREAM] = (unsigned)(limits->last_cache_bytes >> 21);
     value[PATIENCE] = 1024;
 }
 
@@ -49,7 +49,7 @@ const char *pt_chained_refuse(const pt_limits *limits, const pt_problem *problem
 {
     if (value[TILE] * pt_element_size(problem) < 100 * pt_state_bytes(problem))
         return "the tiles' states would take more than 1% of the input";
-    return pt_refuse_look_back(limits, problem);
+    return pt_refuse_long_loops(limits);
 }
 
 const char *pt_blocked_refuse(const pt_limits *limits, const pt_problem *problem,
@@ -70,7 +70,9 @@ static division divide(const pt_job *job, const unsigned *value)
     const size_t bytes = job->count * pt_element_size(job->problem);
     const size_t tiles = pt_max(pt_ceil_div(job->count, value[TILE]), 1);
     const size_t useful = pt_min(tiles, pt_max(bytes / BYTES_WORTH_A_CORE, 1));
-    return (division){tiles, pt_min(job->limits->cores, useful), bytes >> 20 >= value[STREAM]};
+    /* In place, the line to be written was just read. */
+    const bool stream = !job->problem->in_place && bytes >> 20 >= value[STREAM];
+    return (division){tiles, pt_min(job->limits->cores, useful), stream};
 }
 
 void pt_chained_run(pt_launcher *l, const pt_job *job, const unsigned *value)
@@ -81,6 +83,9 @@ void pt_chained_run(pt_launcher *l, const pt_job *job, const unsigned *value)
         pt_launch(l, "clear_states", 1, 1, PT_ARGS(states, work.tiles));
     pt_launch(l, "scan_tiles", work.cores, 1,
               PT_ARGS(PT_JOB_ARGS(job), states, value[TILE], value[PATIENCE], work.stream));
+    if (work.cores > 1 && job->problem->in_place)
+        pt_launch(l, "scan_deferred_tiles", work.cores, 1,
+                  PT_ARGS(PT_JOB_ARGS(job), states, value[TILE]));
 }
 
 void pt_blocked_run(pt_launcher *l, const pt_job *job, const unsigned *value)

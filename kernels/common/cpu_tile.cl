@@ -71,3 +71,12 @@ INLINE sum_t sum_tile(const job_t *job, ulong number, ulong tile)
         sum_step(job, &walk, &sum);
     return sum;
 }
+
+INLINE void store_tile(const job_t *job, ulong number, ulong tile, sum_t carry, bool stream)
+{
+    cursor_t cursor;
+    open_tile(&cursor, job, number * tile, carry, stream);
+    for (walk_t walk = walk_tile(job, number, tile); walk.next < walk.end;)
+        store_step(job, &walk, &cursor);
+    close_tile(&cursor);
+}

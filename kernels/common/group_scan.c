@@ -84,7 +84,8 @@ const char *pt_single_pass_refuse(const pt_limits *limits, const pt_problem *pro
                                   const unsigned *value)
 {
     const size_t window_bytes = (value[WINDOW] + 2) * (pt_sum_bytes(problem) + sizeof(cl_uint));
-    const char *reason = pt_refuse_look_back(limits, problem);
+    /* The fallback reads another work-group's input, which in place may be output by then. */
+    const char *reason = problem->in_place ? "cannot work in place" : pt_refuse_long_loops(limits);
     if (reason)
         return reason;
     if (pt_rounds(problem) && tile_size(value) < LEAST_TILE)

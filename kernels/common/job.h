@@ -31,10 +31,4 @@ static inline cl_mem pt_tile_states(pt_launcher *l, const pt_job *job, size_t ti
     return pt_scratch(l, 2 + tiles, pt_state_bytes(job->problem)).buffer;
 }
 
-/* The fallback reads another work-group's input, which in place may be output by then. */
-static inline const char *pt_refuse_look_back(const pt_limits *limits, const pt_problem *problem)
-{
-    return problem->in_place ? "cannot work in place" : pt_refuse_long_loops(limits);
-}
-
 #endif

@@ -111,9 +111,9 @@ INLINE sum_t fold_window(local window_t *window, local tile_memory_t *memory, ui
 #endif
 }
 
-/* The carry into `tile`, whose aggregate is `total`; posts its prefix. Valid in work-item 0. */
+/* The carry into `tile`. Valid in work-item 0. */
 INLINE sum_t look_back(local window_t *window, local tile_memory_t *memory, const job_t *job,
-                       global uint *states, ulong tile, sum_t total, uint patience)
+                       global uint *states, ulong tile, uint patience)
 {
     sum_t carry = sum_start(job);
     bool forward = false;
@@ -133,7 +133,5 @@ INLINE sum_t look_back(local window_t *window, local tile_memory_t *memory, cons
         if (forward)
             carry = fold_window(window, memory, from, carry);
     }
-    if (item_id() == 0)
-        post(states, tile, PREFIX, sum_join(carry, total));
     return carry;
 }

@@ -26,8 +26,9 @@ KERNEL void scan_tiles(JOB_PARAMS, global uint *states, ulong ahead, ulong patie
     if (item_id() == 0)
         post(states, number, AGGREGATE, tile.total);
     stage_tile(&stage, &tile);
-    const sum_t carry = look_back(&window, &group, &job, states, number, tile.total, patience);
+    const sum_t carry = look_back(&window, &group, &job, states, number, patience);
     if (item_id() == 0) {
+        post(states, number, PREFIX, sum_join(carry, tile.total));
         shared_carry = carry;
         if (number == get_num_groups(0) - 1)
             store_total(&job, sum_join(carry, tile.total));
