@@ -24,39 +24,51 @@ static const char candidates[] =
     "ulong float_rank(long bits) { return signed_rank(bits < 0 ? bits ^ LONG_MAX : bits); }\n"
     "element candidate(ulong index, ulong rank) { element e = {index, rank}; return e; }\n";
 
+/* A rank of up to 32 bits shares a word with the index, so that a built-in minimum finds the best
+ * of each part of fewer than 2^32 elements. */
+static bool ranks_share_a_word(const pt_problem *problem)
+{
+    return pt_element_size(problem) <= sizeof(cl_uint);
+}
+
 static pt_problem best_candidate(const pt_problem *problem)
 {
-#define BOTH_WAYS(guard, rank)                                                                     \
-    {                                                                                              \
-        "candidate(i, " guard rank ")", "candidate(i, " guard "~" rank ")"                         \
-    }
-    static const char *const maps[][2] = {
-        BOTH_WAYS("", "(ulong)x"),
-        BOTH_WAYS("", "signed_rank(x)"),
-        BOTH_WAYS("x != x ? 0 : ", "float_rank(as_int(x))"),
-        BOTH_WAYS("x != x ? 0 : ", "float_rank(as_long(x))"),
+// clang-format off
+#define BOTH_WAYS(before, rank, after) {before rank after, before "~" rank after}
+    static const char *const maps[][3][2] = {
+        {BOTH_WAYS("candidate(i, ", "x", ")"),
+         BOTH_WAYS("candidate(i, ", "signed_rank(x)", ")"),
+         BOTH_WAYS("candidate(i, x != x ? 0 : ", "float_rank(as_long(x))", ")")},
+        {BOTH_WAYS("upsample(", "(uint)x", ", (uint)i)"),
+         BOTH_WAYS("upsample(", "((uint)x ^ 1u << 31)", ", (uint)i)"),
+         BOTH_WAYS("upsample(x != x ? 0 : ", "(as_uint(x) ^ (as_int(x) >> 31 | 1u << 31))", ", (uint)i)")},
     };
+    // clang-format on
     const pt_type type = problem->type;
-    const unsigned kind = type == PT_F64 ? 3 : type == PT_F32 ? 2 : pt_types[type].kind == 'i';
-    return (pt_problem){PT_REDUCE,         PT_U64,
-                        PT_OWN_OP,         .commutes = true,
-                        .in_type = type,   .fields = 2,
-                        .own = candidates, .map = maps[kind][problem->primitive == PT_ARGMAX]};
+    const unsigned kind = pt_types[type].kind == 'f' ? 2 : pt_types[type].kind == 'i';
+    const char *map = maps[ranks_share_a_word(problem)][kind][problem->primitive == PT_ARGMAX];
+    if (ranks_share_a_word(problem))
+        return (pt_problem){PT_REDUCE, PT_U64, PT_MIN, .in_type = type, .map = map};
+    return (pt_problem){PT_REDUCE,       PT_U64,      PT_OWN_OP,         .commutes = true,
+                        .in_type = type, .fields = 2, .own = candidates, .map = map};
 }
 
 static void run_argmin(pt_launcher *l, const pt_job *job, const unsigned *value)
 {
     const pt_problem *problem = job->problem;
-    const pt_span best = pt_scratch(l, 2, sizeof(cl_ulong));
-    pt_run_child(l, 0,
-                 (pt_job){.count = job->count,
-                          .in = job->in,
-                          .out = best,
-                          .initial = {{UINT64_MAX, UINT64_MAX}},
-                          .seeded = true});
+    const size_t most = ranks_share_a_word(problem) ? UINT32_MAX : SIZE_MAX;
+    const size_t parts = pt_max(pt_ceil_div(job->count, most), 1);
+    const pt_span best = pt_scratch(l, parts + 1, sizeof(cl_ulong));
+    for (size_t part = 0; part < parts; part++)
+        pt_run_child(l, 0,
+                     (pt_job){.count = pt_min(job->count - part * most, most),
+                              .in = {job->in.buffer, job->in.offset + part * most},
+                              .out = {best.buffer, part},
+                              .initial = {{UINT64_MAX, UINT64_MAX}},
+                              .seeded = true});
     pt_launch_stretches(
         l, "announce", 1, value,
-        PT_ARGS(job->in, job->count, best.buffer, job->out, job->kept,
+        PT_ARGS(job->in, job->count, best.buffer, parts, job->out, job->kept,
                 pt_identity(problem->type, problem->primitive == PT_ARGMAX ? PT_MAX : PT_MIN)));
 }
 

@@ -31,9 +31,22 @@ INLINE uint store_bulk(cursor_t *cursor, const job_t *job, ulong first, uint cou
             T at[BLOCK];
             uint16 line[BLOCK * sizeof(T) / 64];
         } held;
+#if T_OWN || HAS_FLAGS
         for (uint i = 0; i < BLOCK; i++)
             held.at[i] =
                 scan_element(job, &carry, load_element(job, first + i), load_flag(job, first + i));
+#else /* the carry takes in pairs, which halves the wait for products */
+        T pair[BLOCK / 2];
+        for (ulong i = 0; i < BLOCK / 2; i++)
+            pair[i] =
+                combine(load_element(job, first + 2 * i), load_element(job, first + 2 * i + 1));
+        for (uint i = 0; i < BLOCK; i += 2) {
+            sum_t between = carry;
+            carry = combine(carry, pair[i / 2]);
+            held.at[i] = scan_element(job, &between, load_element(job, first + i), false);
+            held.at[i + 1] = EXCLUSIVE ? between : carry;
+        }
+#endif
         for (uint i = 0; i < sizeof held / 64; i++)
             STREAM((global uint16 *)(job->out + first) + i, held.line[i]);
     } else {
@@ -52,10 +65,15 @@ INLINE uint store_bulk(cursor_t *cursor, const job_t *job, ulong first, uint cou
     UNROLL                                                                                         \
     for (uint lane = 0; lane < FLAG_WORD; lane += VECTOR)
 
+/* Compilers vectorise a map better in a loop of its own than among shuffles. */
+#define MAPS_AHEAD (MAPPED && !TOTALS)
+
 INLINE void scan_word(const job_t *job, ulong first, uint heads, T *scanned)
 {
-    FOR_EACH_VECTOR (lane)
-        STORE(scanned + lane, scan_lanes(to_working(load_vector(job, first + lane)), heads, lane));
+    FOR_EACH_VECTOR (lane) {
+        const vec v = MAPS_AHEAD ? LOAD(scanned + lane) : load_vector(job, first + lane);
+        STORE(scanned + lane, scan_lanes(to_working(v), heads, lane));
+    }
 }
 
 INLINE vec finish_vector(const job_t *job, vec *carry, const T *scanned, uint heads, uint lane)
@@ -155,6 +173,9 @@ INLINE uint store_bulk(cursor_t *cursor, const job_t *job, ulong first, uint cou
     T scanned[BLOCK] __attribute__((aligned(64)));
     for (uint i = 0; i < count; i += FLAG_WORD)
         heads[i / FLAG_WORD] = HAS_FLAGS ? load_flag_word(job, first + i) : 0;
+#pragma unroll 1
+    for (uint i = 0; MAPS_AHEAD && i < count; i++)
+        scanned[i] = load_element(job, first + i);
     for (uint i = 0; i < count; i += FLAG_WORD)
         scan_word(job, first + i, heads[i / FLAG_WORD], scanned + i);
     fold_t *fold = carry_fold(&cursor->carry);

@@ -15,14 +15,33 @@
 #define ORDER64(m) ORDER16(m), ORDER16((m) + 16), ORDER16((m) + 32), ORDER16((m) + 48)
 constant uint chosen_lanes[256] = {ORDER64(0), ORDER64(64), ORDER64(128), ORDER64(192)};
 
-INLINE int8 permute_by_table(int8 v, uint bits)
+INLINE int8 permute(int8 v, uint lanes)
 {
-    const uint8 order = (uint8)chosen_lanes[bits] >> (uint8)(0, 4, 8, 12, 16, 20, 24, 28);
+    const uint8 order = (uint8)lanes >> (uint8)(0, 4, 8, 12, 16, 20, 24, 28);
 #if ON_INTEL_CPU
     return shuffle(v, order);
 #else
     return __builtin_ia32_permvarsi256(v, as_int8(order));
 #endif
+}
+
+INLINE int8 permute_by_table(int8 v, uint bits)
+{
+    return permute(v, chosen_lanes[bits]);
+}
+
+/* For each lane, how many chosen ones are below it, in four bits. */
+INLINE uint count_below(uint bits)
+{
+    bits = (bits | bits << 12) & 0x000f000f;
+    bits = (bits | bits << 6) & 0x03030303;
+    return ((bits | bits << 3) & 0x11111111) * 0x11111110;
+}
+
+/* A choice among four 64-bit lanes as one among their halves. */
+INLINE uint both_halves(uint bits)
+{
+    return 3 * ((bits & 1) | (bits & 2) << 1 | (bits & 4) << 2 | (bits & 8) << 3);
 }
 #else
 #define COMPRESS_BY_TABLE 0
@@ -66,8 +85,7 @@ INLINE VEC(ulong) compress_64(VEC(ulong) v, uint bits)
 #if COMPRESS_BY_MASK && VECTOR == 8
     v = as_ulong8(__builtin_ia32_compressdi512_mask(as_long8(v), as_long8(v), (uchar)bits));
 #elif COMPRESS_BY_TABLE && VECTOR == 4
-    const uint halves = 3 * ((bits & 1) | (bits & 2) << 1 | (bits & 4) << 2 | (bits & 8) << 3);
-    v = as_ulong4(permute_by_table(as_int8(v), halves));
+    v = as_ulong4(permute_by_table(as_int8(v), both_halves(bits)));
 #else
     COMPRESS_BY_LANES(ulong, v, bits);
 #endif
@@ -91,8 +109,14 @@ INLINE VEC(U) expand(VEC(U) v, uint bits, VEC(U) fill)
     return as_ulong8(__builtin_ia32_expanddi512_mask(as_long8(v), as_long8(fill), (uchar)bits));
 #else
     const VEC(uint) lane = (VEC(uint))1 << LANE_NUMBERS(uint);
-    return CONVERT(S, (lane & bits) != 0) ? shuffle(v, CONVERT(U, popcount((lane - 1) & bits)))
-                                          : fill;
+#if COMPRESS_BY_TABLE && VECTOR == 8 && T_BITS <= 32
+    v = CONVERT(U, permute(CONVERT(int, v), count_below(bits)));
+#elif COMPRESS_BY_TABLE && VECTOR == 4 && T_BITS == 64
+    v = as_ulong4(permute(as_int8(v), count_below(both_halves(bits))));
+#else
+    v = shuffle(v, CONVERT(U, popcount((lane - 1) & bits)));
+#endif
+    return CONVERT(S, (lane & bits) != 0) ? v : fill;
 #endif
 }
 #endif

@@ -80,7 +80,12 @@ INLINE vec combine_vectors(vec a, vec b)
 
 INLINE vec combine_vectors(vec a, vec b)
 {
+#if OP_MUL && T_BITS == 8 && VECTOR == 16 && defined(__x86_64__) /* which multiplies no bytes */
+    const ushort8 x = as_ushort8(a), y = as_ushort8(b);
+    return as_uchar16((x * y & (ushort)0xff) | (x >> 8) * (y & (ushort)0xff00));
+#else
     return COMBINE(VEC(T), VEC(U), a, b);
+#endif
 }
 
 #endif
