@@ -161,6 +161,7 @@ char *cli_option_help(cli_option option);
 /* Each leaves `value` alone if the option was not given. */
 bool cli_size(cli_state *cli, cli_option option, size_t *value);
 bool cli_seconds(cli_state *cli, cli_option option, double *value);
+bool cli_timeout(cli_state *cli, double *seconds);
 
 /* Fails if both were given. */
 bool cli_not_both(cli_state *cli, cli_option a, cli_option b);

@@ -19,6 +19,10 @@ typedef struct cli_crew {
     /* For `run --distributed`: gives the station its company, if every rank has got this far. */
     bool (*join)(cli_state *cli, pt_station *station);
 
+    /* Between these, a rank that stalls ends the job. */
+    void (*watch)(double timeout_s, size_t size);
+    void (*rest)(void);
+
     /* These pass what a rank has found on to rank 0, which writes the one file. */
     void (*publish)(cli_state *cli, const json_t *result);
     void (*conclude)(const json_t *document);

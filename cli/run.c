@@ -63,7 +63,9 @@ static bool check_request(cli_state *cli, cli_running *r, const pt_suite *suite)
                        "run takes one primitive, one type and one operator");
     r->c = suite->items[0].c;
     const pt_problem *problem = &r->c.problem;
-    if (!check_files(cli, &r->c))
+    if (cli->option[OPT_TIMEOUT] && !problem->ranks)
+        return pt_fail(&cli->error, PT_INVALID, "--timeout applies only with --distributed");
+    if (!check_files(cli, &r->c) || !cli_timeout(cli, &r->timeout_s))
         return false;
     r->c.rank = cli_rank(cli);
     if (problem->ranks && !problem->application) {
@@ -101,7 +103,7 @@ static bool open_device(cli_state *cli, cli_running *r, const pt_item *item)
     return ok;
 }
 
-static bool compute(const cli_running *r, const void *initial, pt_error *error)
+static bool compute_primitive(const cli_running *r, const void *initial, pt_error *error)
 {
     pt_request request = {r->c.problem, r->c.size, pt_case_segments(&r->c), .initial = initial};
     for (unsigned i = 0; i < PT_ARRAYS; i++)
@@ -109,6 +111,22 @@ static bool compute(const cli_running *r, const void *initial, pt_error *error)
     pt_company *company = r->station.company;
     return company ? company->submit(company, request, error)
                    : pt_submit(r->station.engine, r->station.queue, request, NULL, error);
+}
+
+static bool compute(cli_state *cli, cli_running *r)
+{
+    const cli_crew *crew = r->c.problem.ranks ? cli->crew : NULL;
+    if (crew && !crew->join(cli, &r->station))
+        return false;
+    if (crew)
+        crew->watch(r->timeout_s, pt_max(r->c.size, r->c.whole));
+    const bool ok =
+        r->c.problem.application
+            ? cli_compute_application(r, &cli->error)
+            : compute_primitive(r, cli->option[OPT_INITIAL] ? &r->initial : NULL, &cli->error);
+    if (crew)
+        crew->rest();
+    return ok;
 }
 
 static void print_result(const pt_problem *problem, const void *out, const cl_ulong *index)
@@ -181,13 +199,8 @@ static int run(cli_state *cli)
     pt_suite suite;
     cli_running r = {0};
     if (cli_suite(cli, NULL, 0, &suite) && check_request(cli, &r, &suite) &&
-        open_device(cli, &r, &suite.items[0]) && cli_load(&r, &cli->error) &&
-        (!r.c.problem.ranks || cli->crew->join(cli, &r.station))) {
-        if (r.c.problem.application)
-            cli_run_application(cli, &r);
-        else if (compute(&r, cli->option[OPT_INITIAL] ? &r.initial : NULL, &cli->error))
-            save(cli, &r);
-    }
+        open_device(cli, &r, &suite.items[0]) && cli_load(&r, &cli->error) && compute(cli, &r))
+        (r.c.problem.application ? cli_save_application : save)(cli, &r);
     for (unsigned i = 0; i < PT_ARRAYS; i++)
         if (r.buffer[i])
             clReleaseMemObject(r.buffer[i]);
@@ -208,7 +221,7 @@ const cli_command run_command = {
     .options = (const cli_option[]){OPT_INPUT, OPT_FLAGS, OPT_VALUES, OPT_OFFSETS, OPT_OUTPUT,
                                     OPT_VALUES_OUTPUT, WHAT_OPTIONS, APP_OPTIONS, OPT_INITIAL,
                                     OPT_DEVICE, OPT_VARIANT, OPT_CONFIG, OPT_PROFILE, OPT_IMAGE,
-                                    OPT_NO_CACHE, OPT_END},
+                                    OPT_NO_CACHE, OPT_TIMEOUT, OPT_END},
     .repeatable = (const cli_option[]){OPT_INPUT, OPT_END},
     .run = run,
 };

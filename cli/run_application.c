@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* The other ranks of a distributed method end with the same output, and do not save it. */
-static bool compute(cli_running *r, pt_error *error)
+bool cli_compute_application(cli_running *r, pt_error *error)
 {
     struct pt_app_memory memory = {0};
     pt_app_data host = pt_app_data_of(&r->c);
@@ -25,7 +25,7 @@ static bool compute(cli_running *r, pt_error *error)
     return error->status == PT_OK || pt_blame(error, "%s", r->c.problem.application);
 }
 
-static void save(cli_state *cli, cli_running *r)
+void cli_save_application(cli_state *cli, cli_running *r)
 {
     static const cli_option options[PT_APP_OUTPUTS] = {OPT_OUTPUT, OPT_VALUES_OUTPUT};
     pt_error *error = &cli->error;
@@ -42,10 +42,4 @@ static void save(cli_state *cli, cli_running *r)
                      .text);
     }
     cli_unmap_all(r, error);
-}
-
-void cli_run_application(cli_state *cli, cli_running *r)
-{
-    if (compute(r, &cli->error))
-        save(cli, r);
 }

@@ -8,6 +8,7 @@
 typedef struct cli_running {
     pt_case c;
     pt_element initial; /* as it lies in memory */
+    double timeout_s;   /* if it is distributed */
     pt_station station;
     cl_mem buffer[PT_ARRAYS];
     void *mapped[PT_ARRAYS];
@@ -23,7 +24,7 @@ bool cli_load(cli_running *r, pt_error *error);
 void *cli_map(cli_running *r, unsigned which, size_t count, cl_map_flags how, pt_error *error);
 bool cli_unmap_all(cli_running *r, pt_error *error);
 
-/* Computes a loaded application, and saves its outputs. */
-void cli_run_application(cli_state *cli, cli_running *r);
+bool cli_compute_application(cli_running *r, pt_error *error);
+void cli_save_application(cli_state *cli, cli_running *r);
 
 #endif

@@ -106,10 +106,16 @@ static void note_interruption(int signal)
     pt_interrupted = signal;
 }
 
+bool cli_timeout(cli_state *cli, double *seconds)
+{
+    *seconds = 60;
+    return cli_seconds(cli, OPT_TIMEOUT, seconds);
+}
+
 bool cli_for_each_device(cli_state *cli, cli_use use, device_work *work, void *context)
 {
-    double timeout_s = 60;
-    if (!cli_seconds(cli, OPT_TIMEOUT, &timeout_s))
+    double timeout_s = 0;
+    if (!cli_timeout(cli, &timeout_s))
         return false;
     const struct sigaction once = {.sa_handler = note_interruption, .sa_flags = (int)SA_RESETHAND};
     sigaction(SIGINT, &once, NULL);

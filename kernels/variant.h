@@ -156,6 +156,8 @@ typedef struct pt_param {
     unsigned traits;
 } pt_param;
 
+#define PT_NO_PARAMS ((const pt_param[]){{0}})
+
 /* `value` holds one number for each parameter, in order. */
 typedef struct pt_variant {
     pt_primitive primitive;
@@ -170,6 +172,7 @@ typedef struct pt_variant {
     /* The problem that each child primitive solves, given this one. */
     pt_problem (*child[PT_MAX_CHILDREN])(const pt_problem *problem);
 
+    /* Optional where there are no parameters. */
     void (*suggest)(const pt_limits *limits, const pt_problem *problem, unsigned *value);
 
     /* Why this cannot run, or NULL. Optional. */

@@ -38,6 +38,7 @@ static bool place(cli_state *cli)
         return false;
     cli->selected[0] = (size_t)pt_number_of(seat, "device");
     cli->selected_count = 1;
+    cli->topology.housemates = pt_ranks_on_machine() - 1;
     if (job.command != &check_command)
         pt_turns_join((unsigned)pt_number_of(seat, "turns"));
     if (!cli->option[OPT_JSON] && !cli->is_distributed && job.command != &tune_command)
@@ -124,7 +125,7 @@ static json_t *request_of(const pt_case *c, json_t *subjects, json_t *timing)
 static json_t *take_part(const pt_worker *worker, const json_t *request)
 {
     pt_pulse pulse = {.subject = -1};
-    pt_watchdog_watch(worker, &pulse,
+    pt_watchdog_watch(worker->timeout_s, &pulse,
                       (size_t)pt_number_of(json_object_get(request, "case"), "size"));
     json_t *reply = pt_desk_trial(&desk, request, &pulse);
     pt_watchdog_rest();
@@ -251,6 +252,11 @@ static bool join(cli_state *cli, pt_station *station)
            join_ranks(cli, station);
 }
 
+static void watch(double timeout_s, size_t size)
+{
+    pt_watchdog_watch(timeout_s, NULL, size);
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 1 && strcmp(argv[1], PT_WORKER_COMMAND) == 0)
@@ -266,8 +272,9 @@ int main(int argc, char **argv)
     job.rank = (unsigned)rank;
     job.ranks = (unsigned)count;
     node = pt_turns_open();
-    const cli_crew crew = {job.rank, job.ranks,      begin,           place,        work,
-                           join,     pt_job_publish, pt_job_conclude, pt_job_finish};
+    const cli_crew crew = {
+        job.rank, job.ranks,        begin,          place,           work,         join,
+        watch,    pt_watchdog_rest, pt_job_publish, pt_job_conclude, pt_job_finish};
     const int status = cli_main(argc, argv, &crew);
     pt_ranks_close(&ranks);
     pt_turns_close();

@@ -58,7 +58,7 @@ pt_cluster *pt_watched_cluster(pt_engine *engine, cl_command_queue queue, pt_err
     pt_cluster *cluster = NULL;
     const pt_status status = pt_mpi_create(MPI_COMM_WORLD, engine, queue, NULL, &cluster);
     if (status == PT_OK) {
-        cluster->waiting = &pt_is_waiting;
+        cluster->waits = &pt_waits;
         return cluster;
     }
     pt_fail(error, status, "%s", pt_mpi_message(cluster));

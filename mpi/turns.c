@@ -23,6 +23,13 @@ unsigned pt_turns_open(void)
     return lowest;
 }
 
+unsigned pt_ranks_on_machine(void)
+{
+    int count = 0;
+    MPI_Comm_size(machine, &count);
+    return (unsigned)count;
+}
+
 void pt_turns_close(void)
 {
     MPI_Win_free(&window);

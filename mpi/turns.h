@@ -6,6 +6,8 @@
 unsigned pt_turns_open(void);
 void pt_turns_close(void);
 
+unsigned pt_ranks_on_machine(void);
+
 /* From now on this rank takes turns with all that name the same rank, which is on this machine. */
 void pt_turns_join(unsigned rank);
 

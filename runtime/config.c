@@ -127,7 +127,8 @@ static pt_setting suggest_setting(const pt_variant *variant, const pt_limits *li
 {
     pt_setting setting = {.variant = variant, .problem = *problem};
     const pt_limits seen = pt_limits_for(variant, limits);
-    variant->suggest(&seen, problem, setting.value);
+    if (variant->suggest)
+        variant->suggest(&seen, problem, setting.value);
     return setting;
 }
 

@@ -19,6 +19,7 @@ typedef struct pt_topology {
     size_t l1_bytes, l2_bytes;
     size_t last_cache_bytes; /* all of them together */
     size_t memory_bytes;     /* within the quota */
+    unsigned housemates;     /* other MPI ranks, which each need as much of it */
 } pt_topology;
 
 /* Finding PCI devices takes longer, so it is asked for. */

@@ -134,7 +134,10 @@ bool pt_case_fits(const pt_case *c, unsigned host_copies, const pt_device *devic
     const size_t on_device = each.on_device;
     const size_t on_host = each.on_host + (device->shares_host_memory ? on_device : 0);
     const size_t memory = topology->memory_bytes ? topology->memory_bytes : SIZE_MAX;
-    const bool by_quota = memory == topology->quota.memory_bytes;
+    const size_t share = memory / (1 + topology->housemates);
+    const char *host = topology->housemates ? "a rank's share of the host's memory"
+                       : memory == topology->quota.memory_bytes ? "the container's memory limit"
+                                                                : "the host's memory";
     const struct {
         const char *name;
         size_t bytes, usable, each;
@@ -143,8 +146,7 @@ bool pt_case_fits(const pt_case *c, unsigned host_copies, const pt_device *devic
          limits->max_buffer_bytes - pt_min(GUARD_ROOM, limits->max_buffer_bytes),
          each.in_one_buffer},
         {"the device's memory", limits->memory_bytes, limits->memory_bytes / 20 * 19, on_device},
-        {by_quota ? "the container's memory limit" : "the host's memory", memory,
-         memory / 20 * 19 - pt_min(PROCESS_BYTES, memory / 2), on_host},
+        {host, share, share / 20 * 19 - pt_min(PROCESS_BYTES, share / 2), on_host},
     };
     size_t tightest = 0;
     for (size_t i = 1; i < PT_LENGTH(bounds); i++)

@@ -10,9 +10,10 @@
 /* Short enough for a display's watchdog, and for a device that caps loops. */
 enum { STEPS_A_LAUNCH = 1 << 12 };
 
-static const pt_param no_params[] = {{0}};
-const pt_variant pt_oracle_kernels = {
-    .name = "oracle", .class = PT_CLASS_PORTABLE, .source = "oracle/text.cl", .params = no_params};
+const pt_variant pt_oracle_kernels = {.name = "oracle",
+                                      .class = PT_CLASS_PORTABLE,
+                                      .source = "oracle/text.cl",
+                                      .params = PT_NO_PARAMS};
 
 typedef struct session {
     pt_stage stage;

@@ -39,9 +39,9 @@ json_t *pt_verified(json_t *subject)
     return subject;
 }
 
-double pt_allowed_ns(const pt_worker *worker, size_t size, bool sets_up)
+double pt_allowed_ns(double timeout_s, size_t size, bool sets_up)
 {
-    return 1e9 * (worker->timeout_s + (sets_up ? SET_UP_S : 0)) + ELEMENT_NS * (double)size;
+    return 1e9 * (timeout_s + (sets_up ? SET_UP_S : 0)) + ELEMENT_NS * (double)size;
 }
 
 /* With an MPI launcher's variables, a library in the worker could take it for a rank. The caller
@@ -155,7 +155,7 @@ static json_t *await(pt_worker *worker, size_t size, loss *lost)
         const double now = pt_now_ns();
         since = steps == pulse->steps ? since : now;
         steps = pulse->steps;
-        allowed_ns = pt_allowed_ns(worker, size, pulse->subject < 0);
+        allowed_ns = pt_allowed_ns(worker->timeout_s, size, pulse->subject < 0);
         if (pt_interrupted || (worker->stop_at_ns > 0 && now > worker->stop_at_ns))
             lost->kind = GAVE_UP;
         else if (now - since > allowed_ns)

@@ -74,7 +74,7 @@ json_t *pt_own_trial(pt_worker *worker, const pt_case *c, json_t *subjects, json
                      pt_error *error);
 
 /* How long a step on that many elements may take. */
-double pt_allowed_ns(const pt_worker *worker, size_t size, bool sets_up);
+double pt_allowed_ns(double timeout_s, size_t size, bool sets_up);
 
 /* Gives the worker other processes that build programs for it, through a cache of their own. Call
  * it before the first trial. It does nothing for a count below 2, or if it cannot. */

@@ -165,6 +165,17 @@ class Failures(MpiCase):
         )
         self.assertEqual(validated("r.json", "results")["results"][0]["primitive"], "reduce")
 
+    def test_the_watchdog_ends_a_hang_in_run(self):
+        np.save("x.npy", np.arange(5000, dtype=np.uint32))
+        line = "run scan --distributed --input x.npy -o y.npy --config scan/fake-hang --timeout 8"
+        self.fails_once(line, 1, "rank 0 on ", "no progress")
+        self.assertFalse(Path("y.npy").exists())
+
+    def test_a_size_is_refused_if_the_ranks_on_one_machine_cannot_all_hold_it(self):
+        small = {"HWLOC_SYNTHETIC": "numa:1(memory=3GB) core:2 pu:1"}
+        [row] = self.results("bench scan --distributed --size 2^26", 2, env=small)
+        self.assertIn("a rank's share of the host's memory", row["reason"])
+
     def test_workers_do_not_get_the_launchers_variables(self):
         job = subprocess.Popen(
             self.command("bench --config scan/fake-slow --size 9 --time 1s"),

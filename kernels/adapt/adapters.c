@@ -2,14 +2,9 @@
 
 #include "adapt/sorts.h"
 
-static const pt_param no_params[] = {{0}};
 static const pt_param each_params[] = {PT_EACH_PARAM_ROWS, {0}};
 
-static void suggest_nothing(const pt_limits *limits, const pt_problem *problem, unsigned *value)
-{
-}
-
-#define WITHOUT_KERNELS .params = no_params, .suggest = suggest_nothing
+#define WITHOUT_KERNELS .params = PT_NO_PARAMS
 #define WITH_KERNELS(file) .source = (file), .params = each_params, .suggest = pt_suggest_each
 
 /* ---- argmin, argmax: a reduce of (index, rank) pairs, in which the least rank wins ---- */

@@ -9,16 +9,16 @@
 
 double pt_begin_wait(pt_cluster *cluster)
 {
-    if (cluster->waiting)
-        atomic_store_explicit(cluster->waiting, true, memory_order_relaxed);
+    if (cluster->waits)
+        atomic_store_explicit(cluster->waits, *cluster->waits | 1, memory_order_relaxed);
     return pt_now_ns();
 }
 
 void pt_end_wait(pt_cluster *cluster, double start)
 {
     cluster->waited_ns += pt_now_ns() - start;
-    if (cluster->waiting)
-        atomic_store_explicit(cluster->waiting, false, memory_order_relaxed);
+    if (cluster->waits)
+        atomic_store_explicit(cluster->waits, (*cluster->waits | 1) + 1, memory_order_relaxed);
 }
 
 static bool agree_in(MPI_Comm comm, pt_error *error)

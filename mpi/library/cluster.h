@@ -30,7 +30,7 @@ struct pt_cluster {
     struct pt_part *parts;
     uint64_t *counts; /* six for each rank and for one more */
 
-    atomic_bool *waiting; /* if not NULL, says whether this rank is waiting for others */
+    atomic_uint *waits; /* if not NULL, goes up as a wait begins and ends, so is odd during one */
     double waited_ns, merged_ns;
 };
 

@@ -98,6 +98,17 @@ static void run_exchange(const pt_app_call *c)
     pt_end_wait(cluster_of(c), start);
 }
 
+/* The search by name takes a good part of a barrier's time, so a turn's untimed run does it. */
+static size_t algorithm_of(const pt_variant *variant)
+{
+    static const pt_variant *known;
+    static size_t algorithm;
+    if (variant != known)
+        algorithm = pt_algorithm_of(variant->application, variant->name);
+    known = variant;
+    return algorithm;
+}
+
 /* Those that the library has, under the same names. */
 static void run_algorithm(const pt_app_call *c)
 {
@@ -109,7 +120,7 @@ static void run_algorithm(const pt_app_call *c)
                                payload.size, .type = payload.type};
     if (strcmp(variant->application, "barrier") == 0)
         payload = (pt_payload){.size = 1};
-    pt_run_algorithm(cluster_of(c), pt_algorithm_of(variant->application, variant->name), payload);
+    pt_run_algorithm(cluster_of(c), algorithm_of(variant), payload);
 }
 
 /* The first, a middle and the last rank are each late in turn, and count the others who say by then
@@ -207,15 +218,9 @@ static const pt_app
     prefix = {COLLECTIVE("prefix", "the sum over the ranks up to each", "n", "n", generate_one, judge_prefix)},
     barrier = {COLLECTIVE("barrier", "none leaves until all have come", "n", "n", generate_one, judge_barrier), .extents = one_word};
 
-static const pt_param no_params[] = {{0}};
-
-static void suggest_nothing(const pt_limits *limits, const pt_problem *problem, unsigned *value)
-{
-}
-
 #define VARIANT(app, method, its_rank, what) \
     {.primitive = PT_APPLICATION, .application = (app), .name = (method), .class = PT_CLASS_PORTABLE, .summary = (what), \
-     .params = no_params, .rank = (its_rank), .suggest = suggest_nothing, .distributed = true}
+     .params = PT_NO_PARAMS, .rank = (its_rank), .distributed = true}
 #define MPIS(app) VARIANT(app, "mpi", 0, "MPI's own")
 
 const pt_method pt_ping_pong_mpi = {MPIS("ping-pong"), &ping_pong, run_ping_pong, NULL, there_and_back};
