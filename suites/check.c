@@ -103,17 +103,30 @@ json_t *pt_check_config(pt_worker *worker, const pt_case *base, const char *conf
     return outcome;
 }
 
-static pt_problem draw_problem(pt_random *random, pt_primitive primitive)
+static pt_type draw_type(pt_random *random)
 {
+    return (pt_type)(PT_I8 + pt_draw(random) % PT_F64);
+}
+
+/* The same primitive. What has the user's text, a range of bits or values of an odd size stays as
+ * it is, since that may suit no other type. */
+static pt_problem draw_problem(pt_random *random, pt_problem problem)
+{
+    const pt_primitive primitive = problem.primitive;
     const pt_primitive_info *info = &pt_primitives[primitive];
-    pt_problem problem = {primitive, .type = (pt_type)(PT_I8 + pt_draw(random) % PT_F64)};
+    if (problem.own || problem.predicate || pt_is_mapped(&problem) || problem.end_bit ||
+        problem.value_fields)
+        return problem;
+    problem.type = draw_type(random);
     problem.op = info->has_op ? (pt_op)(pt_draw(random) % PT_OPS) : PT_ADD;
-    if (pt_ops[problem.op].bitwise && pt_types[problem.type].kind == 'f')
+    if (primitive == PT_SORT)
+        problem.value_type = pt_draw(random) % 2 ? draw_type(random) : PT_NO_TYPE;
+    else if (problem.value_type)
+        problem.value_type = draw_type(random);
+    if (pt_ops[problem.op].bitwise && pt_types[pt_folded_type(&problem)].kind == 'f')
         problem.op = PT_ADD;
-    if (primitive == PT_SORT && pt_draw(random) % 2)
-        problem.value_type = (pt_type)(PT_I8 + pt_draw(random) % PT_F64);
     problem.exclusive = info->scans && pt_draw(random) % 2;
-    problem.descending = primitive == PT_SORT && pt_draw(random) % 2;
+    problem.descending = info->family == PT_SORT && pt_draw(random) % 2;
     problem.reverse = primitive == PT_SCAN && pt_draw(random) % 4 == 0;
     problem.in_place = info->works_in_place && pt_draw(random) % 2;
     return problem;
@@ -122,9 +135,10 @@ static pt_problem draw_problem(pt_random *random, pt_primitive primitive)
 void pt_draw_config(pt_random *random, const pt_variant *variant, const pt_limits *limits,
                     pt_case *c, pt_config *config)
 {
+    const pt_problem named = c->problem;
     bool accepted = false;
     for (unsigned tries = 0; tries < 1000 && !accepted; tries++) {
-        c->problem = draw_problem(random, variant->primitive);
+        c->problem = draw_problem(random, named);
         c->seeded = pt_needs_initial(&c->problem, 1);
         pt_config_suggest(config, variant, limits, &c->problem);
         for (unsigned i = 0; variant->params[i].name; i++) {
@@ -137,7 +151,8 @@ void pt_draw_config(pt_random *random, const pt_variant *variant, const pt_limit
                 config->stage[0].value[i] = value;
         }
         pt_error refusal = {0};
-        accepted = pt_config_accepts(config, limits, &refusal);
+        accepted =
+            pt_problem_check(&c->problem, &refusal) && pt_config_accepts(config, limits, &refusal);
         pt_error_clear(&refusal);
     }
 }

@@ -17,7 +17,8 @@ size_t pt_check_sizes(const pt_config *config, size_t least, size_t most, size_t
 json_t *pt_check_config(pt_worker *worker, const pt_case *base, const char *config,
                         const size_t *sizes, size_t count, pt_error *error);
 
-/* Draws a problem for `c`, and a config of the variant that accepts it, if one turns up. */
+/* Draws types and options for the primitive of `c`, and a config of the variant that accepts it, if
+ * one turns up. */
 void pt_draw_config(pt_random *random, const pt_variant *variant, const pt_limits *limits,
                     pt_case *c, pt_config *config);
 

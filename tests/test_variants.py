@@ -71,6 +71,22 @@ class Native(VariantCase):
         results = self.check(f"--variant {VARIANT} --random {count} --max-size 70001 --seed 7")
         self.assertEqual([r["status"] for r in results], ["ok"] * count)
 
+    def test_relatives_are_right_for_random_problems_and_configs(self):
+        relative = {"scan": "enumerate", "segscan": "reduce-by-key", "pack": "unpack"}.get(
+            self.variant["primitive"]
+        )
+        if not VARIANT.endswith("chained"):
+            self.skipTest("its relatives have no vector code of their own")
+        results = self.check(f"{relative} --variant {VARIANT} --random 4 --max-size 70001")
+        self.assertEqual([(r["primitive"], r["status"]) for r in results], [(relative, "ok")] * 4)
+
+    def test_products_of_bytes_and_streamed_products_of_longs_are_right(self):
+        if VARIANT != "scan/chained":
+            self.skipTest("they have no code of their own")
+        line = f"--config {self.config(stream=0)} --type u8,u64 --op mul --size 70001"
+        self.check(line)
+        self.check(line + " --exclusive")
+
     def test_is_right_at_each_vector_width(self):
         """The host's own width decides what is suggested, so the others need asking for."""
         if "vector" not in self.parameters or "blocked" in VARIANT:
