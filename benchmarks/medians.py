@@ -29,6 +29,13 @@ def figures_of(result: dict[str, Any]) -> dict[str, float]:
     return figures
 
 
+def name_of(result: dict[str, Any]) -> str:
+    """The variant, or the relative that it ran."""
+    variant, primitive = result["config"].split(":")[0], result["primitive"]
+    name = variant if variant.startswith(f"{primitive}/") else primitive
+    return f"`{name}`" + (" in place" if result.get("in_place") and primitive == "scan" else "")
+
+
 def cell(column: str, values: list[float]) -> str:
     if not values:
         return ""
@@ -46,7 +53,7 @@ def main() -> None:
             size = result["size"]
             size_text = f"2^{size.bit_length() - 1}" if size & (size - 1) == 0 else size
             kind = "+".join(filter(None, (result["type"], result.get("value_type"))))
-            case = f"`{result['config'].split(':')[0]}` | {kind} | {size_text}"
+            case = f"{name_of(result)} | {kind} | {size_text}"
             for column, figure in figures_of(result).items():
                 rows[case][column].append(figure)
 
