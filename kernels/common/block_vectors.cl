@@ -1,5 +1,9 @@
 /* A block of vectors takes two loops: one scans each vector by itself, and one passes the carry
- * along. In one loop, a core would wait on each vector's long chain of shuffles. */
+ * along. In one loop, a core would wait on each vector's long chain of shuffles.
+ *
+ * The primitive gives scan_lanes for the first, and take_carry for the second. That moves `carry`,
+ * which is the same in every lane, past a scanned vector, and returns the outputs. All are in
+ * working form. */
 
 #define FOR_EACH_VECTOR(lane)                                                                      \
     UNROLL                                                                                         \

@@ -15,6 +15,7 @@
 #define ORDER64(m) ORDER16(m), ORDER16((m) + 16), ORDER16((m) + 32), ORDER16((m) + 48)
 constant uint chosen_lanes[256] = {ORDER64(0), ORDER64(64), ORDER64(128), ORDER64(192)};
 
+/* `lanes` has four bits for each. */
 INLINE int8 permute(int8 v, uint lanes)
 {
     const uint8 order = (uint8)lanes >> (uint8)(0, 4, 8, 12, 16, 20, 24, 28);
