@@ -53,7 +53,7 @@ static void run_argmin(pt_launcher *l, const pt_job *job, const unsigned *value)
     const pt_problem *problem = job->problem;
     const size_t most = ranks_share_a_word(problem) ? UINT32_MAX : SIZE_MAX;
     const size_t parts = pt_max(pt_ceil_div(job->count, most), 1);
-    const pt_span best = pt_scratch(l, parts + 1, sizeof(cl_ulong));
+    const pt_span best = pt_scratch(l, parts + 1, sizeof(cl_ulong)); /* a pair takes two */
     for (size_t part = 0; part < parts; part++)
         pt_run_child(l, 0,
                      (pt_job){.count = pt_min(job->count - part * most, most),

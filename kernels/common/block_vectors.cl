@@ -5,10 +5,6 @@
  * which is the same in every lane, past a scanned vector, and returns the outputs. All are in
  * working form. */
 
-#define FOR_EACH_VECTOR(lane)                                                                      \
-    UNROLL                                                                                         \
-    for (uint lane = 0; lane < FLAG_WORD; lane += VECTOR)
-
 /* Compilers vectorise a map better in a loop of its own than among shuffles. */
 #define MAPS_AHEAD (MAPPED && !TOTALS)
 

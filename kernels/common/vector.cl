@@ -28,7 +28,6 @@ typedef VEC(T) vec;
 #define EACH_LANE SIXTEEN_LANES
 #endif
 #define LANE_PLUS(i, k) ((i) + (k))
-#define LANE_FIXED(i, k) (k)
 #define LANE_NUMBERS(type) ((VEC(type))(EACH_LANE(LANE_PLUS, 0)))
 
 /* Lane i of the result is lane f(i, k) of `a` followed by `b`. Lanes are as wide as

@@ -36,7 +36,6 @@ INLINE fold_t fold_block(const job_t *job, ulong first, uint count)
 
 /* `v` moved up by `k` lanes, with `fill` entering from below. */
 #define SHIFT_UP(fill, v, k) SHUFFLE(U, fill, v, LANE_PLUS, VECTOR - (k))
-#define LAST_LANE(v) SHUFFLE(U, v, v, LANE_FIXED, VECTOR - 1)
 
 /* Vectors are scanned as Sklansky's network does it, whose early steps stay within 16 bytes, where
  * shuffles are cheap. In step k, each lane with that bit set takes in the lane below its k lanes.

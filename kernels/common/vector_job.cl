@@ -53,6 +53,11 @@ INLINE uint load_flag_word(const job_t *job, ulong i)
     return load_16_flags(job, i) | load_16_flags(job, i + 16) << 16;
 }
 
+/* The vectors that a word's flags belong to, each by its first bit. */
+#define FOR_EACH_VECTOR(lane)                                                                      \
+    UNROLL                                                                                         \
+    for (uint lane = 0; lane < FLAG_WORD; lane += VECTOR)
+
 INLINE uint count_flags(const job_t *job, ulong first, uint count)
 {
     uint trues = 0;

@@ -34,8 +34,7 @@ INLINE void store_block(cursor_t *cursor, const job_t *job, ulong first, uint co
     sum_t taken = *cursor;
     for (; i + FLAG_WORD <= first + count && taken + FLAG_WORD <= job->available; i += FLAG_WORD) {
         const uint word = load_flag_word(job, i);
-        UNROLL
-        for (uint lane = 0; lane < FLAG_WORD; lane += VECTOR) {
+        FOR_EACH_VECTOR (lane) {
             const uint chosen = word >> lane & ALL_LANES;
             STORE(job->out + i + lane,
                   expand(LOAD(job->in + taken), chosen, (vec)fold_value(job->seed)));
@@ -101,8 +100,7 @@ INLINE void store_block(cursor_t *cursor, const job_t *job, ulong first, uint co
         uint i = 0;
         for (; (FLAGS_START_ANYWHERE || first > 0) && i + FLAG_WORD <= count; i += FLAG_WORD) {
             const uint word = load_flag_word(job, first + i) ^ -side;
-            UNROLL
-            for (uint lane = 0; lane < FLAG_WORD; lane += VECTOR) {
+            FOR_EACH_VECTOR (lane) {
                 const uint chosen = word >> lane & ALL_LANES;
                 STORE(outlet->held + held, COMPRESS(T, load_vector(job, first + i + lane), chosen));
                 held += popcount(chosen);
