@@ -93,13 +93,20 @@ INLINE void flush(outlet_t *outlet, uint count, bool stream)
 
 INLINE void store_block(cursor_t *cursor, const job_t *job, ulong first, uint count)
 {
+    const uint in_words = FLAGS_START_ANYWHERE || first > 0 ? count - count % FLAG_WORD : 0;
+    /* Flags that come from comparing the input are loaded ahead. Beside the elements' own loads, a
+     * compiler would piece those together from theirs. */
+    uint words[BLOCK / FLAG_WORD];
+    for (uint i = 0; UNIQUE && i < in_words; i += FLAG_WORD)
+        words[i / FLAG_WORD] = load_flag_word(job, first + i);
     UNROLL
     for (uint side = 0; side <= PARTITION; side++) {
         outlet_t *outlet = &cursor->side[side];
         uint held = outlet->count;
         uint i = 0;
-        for (; (FLAGS_START_ANYWHERE || first > 0) && i + FLAG_WORD <= count; i += FLAG_WORD) {
-            const uint word = load_flag_word(job, first + i) ^ -side;
+        for (; i < in_words; i += FLAG_WORD) {
+            const uint word =
+                UNIQUE ? words[i / FLAG_WORD] : load_flag_word(job, first + i) ^ -side;
             FOR_EACH_VECTOR (lane) {
                 const uint chosen = word >> lane & ALL_LANES;
                 STORE(outlet->held + held, COMPRESS(T, load_vector(job, first + i + lane), chosen));
